@@ -1,9 +1,9 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron'
-import { CHANNELS, type Bridge } from '@shared/protocol/core/bridge'
+import { CHANNELS, unwrap, wrap, type Bridge } from '@shared/protocol/core/bridge'
 
 const bridge: Bridge<File> = {
-  send: (request) => ipcRenderer.send(CHANNELS.request, request),
-  listen: (listener) => void ipcRenderer.on(CHANNELS.message, (_event, message) => listener(message)),
+  send: (request) => ipcRenderer.send(CHANNELS.request, unwrap(request)),
+  listen: (listener) => void ipcRenderer.on(CHANNELS.message, (_event, message) => listener(wrap(message))),
   drop: (file) => ipcRenderer.send(CHANNELS.drop, webUtils.getPathForFile(file))
 }
 

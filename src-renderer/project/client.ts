@@ -1,14 +1,15 @@
 // The window's end of the IPC layer.
 import { getCurrentScope, onScopeDispose } from 'vue'
-import type { Bridge, Command, Events } from '@shared/protocol/core/bridge'
+import { unwrap, wrap, type Bridge, type Command, type Events } from '@shared/protocol/core/bridge'
 import type { Ask } from '@shared/protocol/core/call'
 import { Caller } from '@shared/protocol/core/channel'
 
 const bridge = (window as unknown as { credence: Bridge<File> }).credence
-const caller = new Caller(bridge.send)
+const caller = new Caller((request) => bridge.send(wrap(request)))
 const events = new EventTarget()
 
-bridge.listen((message) => {
+bridge.listen((parcel) => {
+  const message = unwrap(parcel)
   if (message.type === 'event') events.dispatchEvent(new CustomEvent(message.name, { detail: message.payload }))
   else caller.receive(message)
 })

@@ -2,7 +2,6 @@ import { defineStore } from 'pinia'
 import { computed, ref, shallowReactive, watch } from 'vue'
 import { analysisCalls } from '@shared/protocol/analysis'
 import { analysisSchema, type Analysis } from '@shared/recipe/analysis'
-import { refuseReservedKey } from '@shared/recipe/parse'
 import { applyPatch } from '@shared/recipe/patch'
 import type { Action } from '@shared/result/notice'
 import { useData } from '@renderer/data/store'
@@ -67,7 +66,6 @@ export const useEditor = defineStore('editor', () => {
 
   /** Without `thenRun`, only a fit that is likely to be quick is run. A newer change overtakes an older one. */
   async function change(changed: Draft, thenRun = false): Promise<void> {
-    refuseReservedKey(changed)
     const [target, before] = [id.value, entry.value?.analysis]
     const next = withConsequences(draft.value, changed)
     let analysis = analysisSchema.safeParse(next).data

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { byName } from './by-name'
 import { columnName, field, wholeNumber } from './field'
 import { methodSchema } from './methods'
 import { modelSchema } from './models'
@@ -24,7 +25,7 @@ export const analysisSchema = z.strictObject({
     editor: 'column',
     accepts: ['number', 'date']
   }),
-  predict: field(z.union([z.array(z.record(z.string(), cell)), z.string().min(1)]).optional(), {
+  predict: field(z.union([z.array(byName(cell)), z.string().min(1)]).optional(), {
     title: 'Predict',
     description: 'New rows, or the path of a file that holds them.'
   }),

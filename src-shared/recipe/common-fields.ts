@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { byName } from './by-name'
 import { MAX_EXPRESSION_LENGTH } from '../expression/syntax'
 import { columnName, field, wholeNumber } from './field'
 
@@ -40,7 +41,7 @@ export const folds = field(z.union([wholeNumber(2, 1_000_000), columnName]).opti
   editor: 'folds'
 })
 
-export const priors = field(z.record(z.string(), z.string().max(500)).optional(), {
+export const priors = field(byName(z.string().max(500)).optional(), {
   title: 'Priors',
   description:
     'What you believe before seeing the data. Except in a typed model, parameters left out get a weak prior scaled to the data.',

@@ -18,21 +18,15 @@ function describeIssue(issue: z.core.$ZodIssue): string {
   return `${place} is not valid${found.replace(', not', ' as')}. ${issue.message}.`
 }
 
-function checkStructure(value: unknown, depth = 0): void {
+function checkDepth(value: unknown, depth = 0): void {
   if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return
   if (depth > MAX_DEPTH) refuse(`Lists and fields are nested more than ${MAX_DEPTH} deep, which is the limit.`)
-  // zod drops this key from a record without a word, which would lose a prior or a value to predict from.
-  if (Object.hasOwn(value, '__proto__')) refuse('"__proto__" cannot name a field. If it is a column, rename it.')
-  for (const inner of Object.values(value)) checkStructure(inner, depth + 1)
-}
-
-export function refuseReservedKey(value: unknown): void {
-  checkStructure(value)
+  for (const inner of Object.values(value)) checkDepth(inner, depth + 1)
 }
 
 /** The value with its defaults filled in, or a refusal that names the fields at fault. */
 export function parseOrRefuse<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
-  refuseReservedKey(value)
+  checkDepth(value)
   const parsed = schema.safeParse(value, { reportInput: true })
   return parsed.success ? parsed.data : refuse(parsed.error.issues.slice(0, 5).map(describeIssue).join(' '))
 }

@@ -1,7 +1,7 @@
 /** A JSON merge patch (RFC 7386) to an analysis: null removes a field. */
 export type Patch = { [field: string]: unknown }
 
-const isRecord = (value: unknown): value is Patch =>
+export const isRecord = (value: unknown): value is Patch =>
   typeof value === 'object' && value !== null && !Array.isArray(value)
 
 /** Departs from the RFC in one way: a patch that changes `kind` replaces the object, whose fields no longer apply. */

@@ -4,6 +4,7 @@ import { attempt } from '../attempt'
 import { printExpression } from '../expression/print'
 import { parseExpression, type Expression } from '../expression/syntax'
 import { analysisSchema, type Analysis } from './analysis'
+import { inKeys, type Rename } from './by-name'
 import { comparisonSettings, type ComparisonSettings } from './comparison'
 import type { FieldInfo } from './field'
 import { methodSchema } from './methods'
@@ -14,7 +15,6 @@ export interface Renaming {
   to: string
 }
 
-type Rename = (name: string) => string
 type Fitting = Pick<Analysis, 'model' | 'method'>
 
 const renamerOf =
@@ -47,9 +47,6 @@ function inExpression(text: string, rename: Rename): string {
   const renamed = printExpression(withNames(expression, rename))
   return renamed === printExpression(expression) ? text : renamed
 }
-
-const inKeys = <Value>(record: Record<string, Value>, rename: Rename): Record<string, Value> =>
-  Object.fromEntries(Object.entries(record).map(([name, value]) => [rename(name), value]))
 
 function inField(schema: z.ZodType | undefined, value: unknown, rename: Rename): unknown {
   const editor = schema?.meta()?.editor as FieldInfo['editor']

@@ -62,6 +62,14 @@ test('JSON, draws and an HTML report hold the text as it is', async () => {
   expect(shown('a.html', 'title')[0]).toContain(DATA)
 })
 
+test('a column named __proto__ takes a prior, and a value to predict from', async () => {
+  const model = { kind: 'regression', formula: '`=1+1` ~ 0 + `__proto__`' }
+  const method = { kind: 'map', priors: { ['__proto__']: 'fixed(3)' } }
+  const recipe = file('named.json', JSON.stringify({ data: DATA, model, method, predict: [{ ['__proto__']: 0.5 }] }))
+  const { predictions } = JSON.parse((await credence('run', recipe, '--json')).stdout)
+  expect(predictions[0].estimate).toBeCloseTo(1.5, 12)
+})
+
 test('a project keeps its names and notes, and prints them as they are', async () => {
   const [name, notes] = [NAMES.join(' '), LEVELS.join(' ')]
   const analyses = [{ id: '__proto__', name, notes, analysis: { model: MODEL } }]

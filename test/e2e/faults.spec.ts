@@ -89,9 +89,9 @@ test('a result that arrives after its data have changed is not shown as current'
   // Sent in one go, the edit reaches the project before any result can.
   const runThenEdit = (input) =>
     new Promise((resolve) => {
-      window.credence.listen(({ id, type }) => id === -1 && type === 'output' && resolve(undefined))
-      window.credence.send({ type: 'call', id: -1, name: 'analysis.run', input: { id: 'late' } })
-      window.credence.send({ type: 'call', id: -2, name: 'project.edit', input })
+      window.credence.listen(([[, { id, type }]]) => id === -1 && type === 'output' && resolve(undefined))
+      window.credence.send(new Map([[0, { type: 'call', id: -1, name: 'analysis.run', input: { id: 'late' } }]]))
+      window.credence.send(new Map([[0, { type: 'call', id: -2, name: 'project.edit', input }]]))
     })
   await app.page.evaluate(runThenEdit, { kind: 'reading', reading, label: 'Filter' })
   expect((await state(app)).project.analyses[0].run).toBeUndefined()
@@ -172,8 +172,10 @@ test('two hundred runs and cancellations leave no process and no growth', async 
   const cancelOnceRunning = () =>
     new Promise((resolve) => {
       const id = -Math.random()
-      window.credence.listen((reply) => reply.id === id && resolve(window.credence.send({ type: 'cancel', id })))
-      window.credence.send({ type: 'call', id, name: 'analysis.run', input: { id: 'slow' } })
+      window.credence.listen(
+        ([[, reply]]) => reply.id === id && resolve(window.credence.send(new Map([[0, { type: 'cancel', id }]])))
+      )
+      window.credence.send(new Map([[0, { type: 'call', id, name: 'analysis.run', input: { id: 'slow' } }]]))
     })
   const rounds = async (count) => {
     for (let round = 0; round < count; round++) {

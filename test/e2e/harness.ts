@@ -101,11 +101,11 @@ export class App {
     const send = ([name, input]) =>
       new Promise((resolve, reject) => {
         const id = -Math.random()
-        window.credence.listen((reply) => {
+        window.credence.listen(([[, reply]]) => {
           if (reply.id === id && reply.type === 'output') resolve(reply.output)
           if (reply.id === id && reply.type === 'failure') reject(new Error(reply.message))
         })
-        window.credence.send({ type: 'call', id, name, input })
+        window.credence.send(new Map([[0, { type: 'call', id, name, input }]]))
       })
     return page.evaluate(send, [name, input])
   }

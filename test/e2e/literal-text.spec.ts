@@ -103,8 +103,7 @@ test('text stays text in the grid, the wizard, results, charts, Compare, the rep
   await wizard.pane.getByRole('combobox', { name: GROUP, exact: true }).selectOption({ label: LEVELS[0] })
   await wizard.button('Add to the result').click()
   await expectTexts(wizard.field('Prediction'), [RESPONSE])
-  // A recipe cannot hold a field of this one name, and must not lose it silently.
-  await expect(page.getByText('"__proto__" cannot name a field')).toBeVisible()
+  await expectTexts(main.locator('[data-block=prediction-table]'), [SLOPE, GROUP, LEVELS[0]])
 
   await wizard.duplicate()
   await rename(NAMES[1])

@@ -10,7 +10,9 @@ test('the page has no Node, and may make only declared, valid calls', async ({ a
   expect(globals).toEqual(['undefined', 'undefined', ['send', 'listen', 'drop']])
   const preferences = ({ webContents }) => webContents.getAllWebContents()[0].getLastWebPreferences()
   expect(await app.electron.evaluate(preferences)).toMatchObject({ sandbox: true, contextIsolation: true })
-  await app.page.evaluate(() => [null, 'text', { type: 'call' }].forEach((message) => window.credence.send(message)))
+  await app.page.evaluate(() =>
+    [null, 'text', { type: 'call' }].forEach((message) => window.credence.send(new Map([[0, message]])))
+  )
   await expect(app.call('host.checkData', {})).rejects.toThrow('There is no call')
   await expect(app.call('project.edit', { kind: 'report', report: { notes: 5 } })).rejects.toThrow(
     '"report.notes" is not valid'
@@ -40,7 +42,7 @@ test('a page other than ours is not heard, even with our bridge', async ({ app }
     await stranger.loadURL('credence://app/index.html')
     const input = { theme: 'dark' }
     const request = JSON.stringify({ type: 'call', id: 1, name: 'app.changeSettings', input })
-    await stranger.webContents.executeJavaScript(`credence.send(${request})`)
+    await stranger.webContents.executeJavaScript(`credence.send(new Map([[0, ${request}]]))`)
   }
   await app.electron.evaluate(openStranger, join(ROOT, 'out/preload/preload.cjs'))
   expect((await app.call('app.state')).settings.theme).toBe('system')

@@ -43,10 +43,18 @@ export interface Events {
 
 export type WindowMessage = Reply | { type: 'event'; name: keyof Events; payload: unknown }
 
+/**
+ * Electron copies a plain object between the page and the preload script by assigning its fields, which loses one named
+ * `__proto__`. It passes a Map, and all that is in it, by structured cloning.
+ */
+export type Parcel<Message> = Map<0, Message>
+export const wrap = <Message>(message: Message): Parcel<Message> => new Map([[0, message]])
+export const unwrap = <Message>(parcel: Parcel<Message>): Message => parcel.get(0)!
+
 /** All that the preload script gives the page. */
 export interface Bridge<DroppedFile> {
-  send(request: Request): void
-  listen(listener: (message: WindowMessage) => void): void
+  send(request: Parcel<Request>): void
+  listen(listener: (message: Parcel<WindowMessage>) => void): void
   /** Takes a file, never a path, so that the page can open only what the user handed it. */
   drop(file: DroppedFile): void
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { byName } from '../by-name'
 import { priors } from '../common-fields'
 import { field, wholeNumber } from '../field'
 
@@ -51,7 +52,7 @@ export const bayes = z
       when: { sampler: ['auto', 'nuts'] },
       advanced: true
     }),
-    start: field(z.record(z.string(), z.union([z.number(), z.array(z.number()).min(1)])).optional(), {
+    start: field(byName(z.union([z.number(), z.array(z.number()).min(1)])).optional(), {
       title: 'Starting values',
       description: 'A value for a parameter, or one for each chain. The others start far apart, at random.',
       when: SAMPLED,

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { byName } from '../by-name'
 import { folds } from '../common-fields'
 import { field, wholeNumber } from '../field'
 
@@ -6,7 +7,7 @@ export const cv = z
   .strictObject({
     kind: z.literal('cv'),
     folds,
-    grid: field(z.record(z.string(), z.array(z.unknown()).min(1)).optional(), {
+    grid: field(byName(z.array(z.unknown()).min(1)).optional(), {
       title: 'Values to try',
       description: 'A setting of the model, and its candidates.',
       editor: 'grid'

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { byName } from '../by-name'
 import { field } from '../field'
 
 export const custom = z
@@ -10,10 +11,7 @@ export const custom = z
       editor: 'likelihood'
     }),
     parameters: field(
-      z.record(
-        z.string(),
-        z.strictObject({ start: z.number(), min: z.number().optional(), max: z.number().optional() })
-      ),
+      byName(z.strictObject({ start: z.number(), min: z.number().optional(), max: z.number().optional() })),
       { title: 'Parameters', description: 'A first guess for each unknown, and any limits.', editor: 'parameters' }
     )
   })

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { byName } from '../by-name'
 import { field, wholeNumber } from '../field'
 
 export const MAX_STARTS = 1000
@@ -10,7 +11,7 @@ export const startFields = {
     description: 'How many starting points EM tries. Unless set, it suits the size of the problem.',
     advanced: true
   }),
-  start: field(z.record(z.string(), z.number()).optional(), {
+  start: field(byName(z.number()).optional(), {
     title: 'Own starting values',
     description: 'Where EM begins, by parameter name. It is the only start unless you also set the number of starts.',
     advanced: true
