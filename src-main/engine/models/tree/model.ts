@@ -1,3 +1,5 @@
+import { counted } from '@shared/document/format'
+import { refuse } from '@shared/refusal'
 import { forecastWidth } from '../../held-out/forecast'
 import type { Model, ModelDefinition } from '../../model'
 import { bindLearner, type Feature, type Forecaster } from '../learner'
@@ -6,6 +8,19 @@ import { leafOf, type Tree } from './tree'
 
 export interface TreeModel extends Model {
   features: Feature[]
+}
+
+/** Each class sorts the levels afresh at every node. */
+const MAX_LEVEL_SHARES = 5_000_000
+
+function checkLevels(features: Feature[], width: number): void {
+  const most = Math.floor(MAX_LEVEL_SHARES / width)
+  const widest = features.find(({ levels }) => levels && levels.length > most)
+  if (widest)
+    refuse(
+      `${widest.name} has ${counted(widest.levels!.length, 'level')}, and with ${width} classes a tree's limit is ` +
+        `${counted(most, 'level')}. Is it an identifier?`
+    )
 }
 
 function treeForecaster(features: Feature[], width: number): Forecaster {
@@ -27,6 +42,7 @@ const definition: ModelDefinition<'tree'> = {
       ...model(treeForecaster(features, forecastWidth(response.levels))),
       features,
       estimator(_, options) {
+        checkLevels(features, forecastWidth(response.levels))
         const grower = new Grower(features, response, { depth, minLeaf, features: options?.features })
         return ({ weights, response: targets, random } = {}) => ({
           values: new Float64Array(0),
