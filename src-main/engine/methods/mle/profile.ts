@@ -17,6 +17,8 @@ import { bindModel } from '../../registry'
 const FARTHEST = 200
 /** A search that needs more is chasing rounding error, as after an exact fit. */
 const MAX_STEPS = 150
+/** The likelihood's own rounding error, for each standard error that rounding moves an estimate by. */
+const NOISE_PER_GRAIN = 30
 
 export interface Profile {
   /** The parameter's value some standard errors from its estimate, counted on its unbounded scale. */
@@ -47,6 +49,11 @@ export function profileOf(
   const stepOf = (index: number): number => errors[index] / freeSlope(values[index], parameters[index])
   const moved = (index: number, steps: number): number =>
     fromFree(toFree(values[index], parameters[index]) + steps * stepOf(index), parameters[index])
+  // An estimate that is huge for its standard error moves in coarse grains, and no search can see between them.
+  const grain = Math.max(
+    ...[target, ...others].map((index) => (Number.EPSILON * Math.abs(values[index])) / errors[index])
+  )
+  const tolerance = Math.max(1e-11, NOISE_PER_GRAIN * grain)
   const trial = values.map((value) => value || 0)
   const gradient = new Float64Array(values.length)
 
@@ -72,7 +79,7 @@ export function profileOf(
       objective,
       origin,
       origin.map(() => 1),
-      1e-11,
+      tolerance,
       MAX_STEPS
     ).value
   }
