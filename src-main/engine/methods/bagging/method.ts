@@ -25,6 +25,9 @@ const MAX_CELLS = 1e8
 /** Every batch keeps a tally of this size. */
 const MAX_VOTES = 20_000_000
 
+const UNPREDICTED =
+  'Some replicates give predictions that are too large or outside the model’s range, so they cannot be averaged. Look for extreme values in the data.'
+
 export interface BaggingDetails {
   loss: string
   /** The out-of-bag error of the first so many replicates. */
@@ -177,6 +180,8 @@ function fit(request: FitRequest<'bagging'>): Fit<Ensemble, BaggingDetails> {
   const loss = naturalLoss(model, context)
   const { errors, forecast } = outOfBagCurve(batches, model, loss)
   const alone = batches.flatMap((batch) => batch.errors)
+  // A row whose forecast is NaN would drop out of the score, and leave it looking good.
+  if (alone.some(Number.isNaN)) refuse(UNPREDICTED)
   const meanOf = (index: number): number => sum(members.map(({ values }) => values[index] || 0)) / members.length
   return {
     ...single,

@@ -109,12 +109,15 @@ export function effectPictures(regressed: Regressed): ChartBlock[] {
 export function classifierPictures({ model: { glm } }: Regressed, means: Float64Array): ChartBlock[] {
   if (glm.family !== 'binomial') return []
   const classified = [{ probabilities: means, outcomes: glm.response, weights: product(glm.precision, glm.counts) }]
+  const { area } = rocCurve(classified[0])
+  // With only one of the outcomes, there is nothing to tell apart.
+  if (Number.isNaN(area)) return []
   const caption =
     'A well calibrated model follows the diagonal on the left. On the right, the nearer the curve comes to the top left, the better it tells the outcomes apart. ' +
     'Both use the fitted rows, so they flatter the model a little.'
   const panels = [
     { ...calibrationChart(classified), title: 'Calibration' },
-    { ...rocChart(classified, false), title: `ROC curve, with area ${formatValue(rocCurve(classified[0]).area)}` }
+    { ...rocChart(classified, false), title: `ROC curve, with area ${formatValue(area)}` }
   ]
   return [{ kind: 'chart', id: 'calibration', help: 'calibration', title: 'How well it predicts', caption, panels }]
 }
