@@ -2,9 +2,9 @@
 import { listed } from '@shared/document/format'
 import type { Notice } from '@shared/result/notice'
 import type { Likelihood } from './capabilities'
-import { observedCovariance } from './climb'
+import { observedFactor } from './climb'
 import type { Estimate, Fit } from './fit'
-import type { Covariance } from './inference/covariance'
+import { spreadWithout, type Covariance } from './inference/covariance'
 import { NO_UNCERTAINTY } from './inference/none'
 import type { Model, Problem } from './model'
 import { multiplyMatrices, outerSquare, sideOf } from './numeric/matrix'
@@ -111,28 +111,21 @@ export function assessLikelihood(problem: Problem, model: Model, estimate: Estim
   const estimated = estimate.values.filter((value) => !Number.isNaN(value)).length
   const measures = criteria(likelihood.evaluate(values), estimated, model)
   const surface = { parameters: model.parameters, evaluate: likelihood.evaluate.bind(likelihood), fixed }
-  const covariance = estimate.converged ? observedCovariance(surface, estimate.values) : undefined
-  const bounded = covariance || !estimate.converged || fixed.length > 0 ? [] : onBounds(model, values)
+  const observed = estimate.converged ? observedFactor(surface, estimate.values) : undefined
+  const bounded = observed || !estimate.converged || fixed.length > 0 ? [] : onBounds(model, values)
   if (bounded.length > 0 && bounded.length < estimated) {
     const rest = assessLikelihood(problem, model, estimate, bounded)
     return { ...rest, notices: [boundNotice(model, bounded), ...rest.notices] }
   }
-  if (!covariance)
+  if (!observed)
     return { ...estimate, measures, uncertainty: NO_UNCERTAINTY, notices: estimate.converged ? [NOT_IDENTIFIED] : [] }
 
-  let uncertainty: Covariance = { kind: 'covariance', covariance, source: 'observed', freedom: Infinity }
+  const inverse = outerSquare(observed)
   const meat = needsSandwich(problem, model)
-    ? meatOf(problem, model, rowScores(likelihood, values, covariance, model.rows.used))
+    ? meatOf(problem, model, rowScores(likelihood, values, inverse, model.rows.used))
     : undefined
-  if (meat) {
-    const { source, freedom } = meat
-    uncertainty = {
-      kind: 'covariance',
-      covariance: outerSquare(multiplyMatrices(covariance, meat.factor)),
-      source,
-      freedom
-    }
-  }
-  for (const index of fixed) uncertainty.covariance[index * (values.length + 1)] = NaN
+  const factor = meat ? multiplyMatrices(inverse, meat.factor) : observed
+  const { source = 'observed', freedom = Infinity } = meat ?? {}
+  const uncertainty: Covariance = { kind: 'covariance', ...spreadWithout(factor, fixed), source, freedom }
   return { ...estimate, measures, uncertainty, notices: meat?.notices ?? [] }
 }

@@ -5,7 +5,7 @@ import type { Estimate } from './fit'
 import type { Model, Parameter } from './model'
 import { BOUNDED_REACH, freeSlope, fromFree, isBounded, toFree } from './numeric/bounds'
 import { lbfgsMaximum } from './numeric/lbfgs'
-import { congruence, diagonalMatrix, outerSquare, placeSubmatrix } from './numeric/matrix'
+import { diagonalMatrix, multiplyMatrices, placeSubmatrix } from './numeric/matrix'
 import { curvatureAt, MAX_NEWTON_SIZE, newtonMaximum, type Objective } from './numeric/newton'
 import { range } from './numeric/statistics'
 import { withScratch } from './kernels/scratch'
@@ -98,13 +98,13 @@ export function climb(surface: Surface, start: Float64Array): Estimate & { heigh
   return { values: coordinates.valuesOf(point), height: value, converged }
 }
 
-/** The inverse of the observed information at a maximum, zero for fixed parameters; undefined where it is singular. */
-export function observedCovariance(surface: Surface, values: Float64Array): Float64Array | undefined {
+/** B with B·B′ the inverse of the observed information at a maximum, zero for fixed parameters; undefined if singular. */
+export function observedFactor(surface: Surface, values: Float64Array): Float64Array | undefined {
   const coordinates = new Coordinates(surface, values)
   const { basis, definite } = curvatureAt(coordinates.objective(), coordinates.pointOf(values), coordinates.scales)
   if (!definite) return undefined
-  const covariance = congruence(coordinates.jacobian(values), outerSquare(basis))
-  return placeSubmatrix(new Float64Array(values.length ** 2), coordinates.free, covariance)
+  const factor = multiplyMatrices(coordinates.jacobian(values), basis)
+  return placeSubmatrix(new Float64Array(values.length ** 2), coordinates.free, factor)
 }
 
 export const canEstimate = (model: Model): boolean => Boolean(model.estimator ?? model.likelihood)

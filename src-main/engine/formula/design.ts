@@ -50,6 +50,36 @@ export function designValues(column: DesignColumn, rows: number): Float64Array {
   return cells
 }
 
+/** One plain column, or neighbours that differ only in their code, of which a row has at most one. */
+export interface ColumnRun extends Pick<DesignColumn, 'values' | 'codes'> {
+  first: number
+  count: number
+  /** Each code's column. */
+  columnOf?: Map<number, number>
+}
+
+export function columnRuns(columns: readonly DesignColumn[]): ColumnRun[] {
+  const runs: ColumnRun[] = []
+  columns.forEach(({ values, codes, code }, index) => {
+    const last = runs.at(-1)
+    if (codes && last?.codes === codes && last.values === values && !last.columnOf!.has(code!)) {
+      last.columnOf!.set(code!, index)
+      last.count++
+    } else runs.push({ first: index, count: 1, values, codes, columnOf: codes && new Map([[code!, index]]) })
+  })
+  return runs
+}
+
+/** One row of design × coefficients, where a NaN coefficient counts as 0. */
+export function rowProduct(runs: ColumnRun[], coefficients: ArrayLike<number>, row: number): number {
+  let total = 0
+  for (const { first, values, codes, columnOf } of runs) {
+    const index = codes ? columnOf!.get(codes[row]) : first
+    if (index !== undefined) total += (coefficients[index] || 0) * (values ? values[row] : 1)
+  }
+  return total
+}
+
 /** design × coefficients + offset, where a NaN coefficient counts as 0. */
 export function linearPredictor(
   { columns, rows }: Pick<Design, 'columns' | 'rows'>,

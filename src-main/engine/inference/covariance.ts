@@ -4,7 +4,7 @@ import type { Predictor } from '../capabilities'
 import type { Fitted, Inference } from '../fit'
 import { blurred } from '../numeric/blurred'
 import { freeSlope, fromFree, toFree, type Bounds } from '../numeric/bounds'
-import { dot, sideOf } from '../numeric/matrix'
+import { dot, multiplyVector, outerSquare, sideOf } from '../numeric/matrix'
 import { studentCdf, studentQuantile } from '../numeric/special'
 import { NEEDS_POSTERIOR, pointInterval, pointPredictions } from './none'
 
@@ -29,6 +29,15 @@ export interface Covariance {
 
 export const hasCovariance = (fitted: Fitted): fitted is Fitted<Covariance> =>
   fitted.fit.uncertainty.kind === 'covariance'
+
+/** The covariance that a factor gives, in which the `fixed` parameters have no standard error and move with no other. */
+export function spreadWithout(whole: Float64Array, fixed: number[]): Pick<Covariance, 'covariance' | 'factor'> {
+  const [size, factor] = [sideOf(whole), whole.slice()]
+  for (const index of fixed) factor.fill(0, index * size, (index + 1) * size)
+  const covariance = outerSquare(factor)
+  for (const index of fixed) factor[index * (size + 1)] = covariance[index * (size + 1)] = NaN
+  return { covariance, factor }
+}
 
 const UNBOUNDED = { min: -Infinity, max: Infinity }
 
@@ -55,8 +64,8 @@ function waldTest(estimate: number, se: number, freedom: number): Pick<Parameter
     : { statistic: NaN, p: NaN }
 }
 
-/** The SD of gradient · estimates, leaving out any deviations. */
-function deltaError({ covariance, factor }: Covariance, gradient: Float64Array): number {
+/** The gradient times the factor, or failing that the covariance, leaving out any deviations. */
+function imageOf({ covariance, factor }: Covariance, gradient: Float64Array): Float64Array {
   const size = sideOf(covariance)
   const matrix = factor ?? covariance
   const image = new Float64Array(size)
@@ -64,7 +73,13 @@ function deltaError({ covariance, factor }: Covariance, gradient: Float64Array):
     if (gradient[row] !== 0)
       for (let column = 0; column < size; column++) image[column] += gradient[row] * matrix[row * size + column]
   }
-  return factor ? Math.hypot(...image) : Math.sqrt(Math.max(dot(image, gradient), 0))
+  return image
+}
+
+/** The SD of gradient · estimates. */
+function deltaError(uncertainty: Covariance, gradient: Float64Array): number {
+  const image = imageOf(uncertainty, gradient)
+  return uncertainty.factor ? Math.hypot(...image) : Math.sqrt(Math.max(dot(image, gradient), 0))
 }
 
 /** The fewest degrees of freedom among the parameters that the gradient involves. */
@@ -112,12 +127,10 @@ function predictiveInterval(
   if (!(se * se > 1e-3 * outcome.variance) || fit.uncertainty.withheld)
     return [outcome.quantile(tail), outcome.quantile(1 - tail)]
   // Moves the parameters in the direction that changes this prediction, by a number of its standard errors.
-  const { covariance } = fit.uncertainty
-  const size = sideOf(covariance)
-  const direction = fit.values.map((_, index) =>
-    index < size ? dot(covariance.subarray(index * size, (index + 1) * size), gradient) || 0 : 0
-  )
-  const length = Math.sqrt(dot(direction, gradient))
+  const { factor } = fit.uncertainty
+  const image = imageOf(fit.uncertainty, gradient)
+  const direction = factor ? multiplyVector(factor, image) : image
+  const length = deltaError(fit.uncertainty, gradient)
   const moved = (steps: number): Float64Array =>
     fit.values.map((value, index) => {
       const bounds = model.parameters[index]

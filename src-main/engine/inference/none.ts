@@ -6,6 +6,8 @@ import { refuse } from '@shared/refusal'
 /** A point estimate with no honest interval: a tree, a lasso, a mixture before it is bootstrapped. */
 export interface NoUncertainty {
   kind: 'none'
+  /** Parameters whose values serve for predictions, but stand for infinity. */
+  withheld?: number[]
 }
 
 export const NO_UNCERTAINTY: NoUncertainty = { kind: 'none' }
@@ -24,8 +26,13 @@ export function pointPredictions(expected: Float64Array, levels?: string[], shar
 
 const inference: Inference<NoUncertainty> = {
   kind: 'none',
-  parameters: ({ model, fit }) =>
-    model.parameters.map(({ name }, index) => ({ name, ...pointInterval(fit.values[index]) })),
+  parameters({ model, fit }) {
+    const withheld = new Set(fit.uncertainty.withheld)
+    return model.parameters.map(({ name }, index) => ({
+      name,
+      ...pointInterval(withheld.has(index) ? NaN : fit.values[index])
+    }))
+  },
   predict: ({ model, fit }, predictor: Predictor) =>
     pointPredictions(predictor.expected(fit), model.response?.levels, predictor.shares?.(fit)),
   answer({ fit }, derive) {

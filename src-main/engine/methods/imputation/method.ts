@@ -1,4 +1,4 @@
-import { formatValue } from '@shared/document/format'
+import { counted, formatValue } from '@shared/document/format'
 import { MAX_COPIES } from '@shared/recipe/methods/imputation'
 import type { Notice } from '@shared/result/notice'
 import { usableColumn, type Column } from '@shared/table/table'
@@ -7,6 +7,7 @@ import type { Fit, FitRequest, MethodDefinition, SettingsOf } from '../../fit'
 import type { Covariance } from '../../inference/covariance'
 import type { Model } from '../../model'
 import type { RegressionModel } from '../../models/regression/model'
+import { MAX_NEWTON_COLUMNS } from '../../models/regression/wide'
 import { createRandom } from '../../numeric/random'
 import { mean, range } from '../../numeric/statistics'
 import { Chain } from './chain'
@@ -107,6 +108,8 @@ function fit({
   settings: { copies },
   context
 }: FitRequest<'imputation'>): Fit<Covariance, ImputationDetails> {
+  if (model.linear && model.linear.design.columns.length > MAX_NEWTON_COLUMNS)
+    decline(`It pools standard errors, for which the limit is ${counted(MAX_NEWTON_COLUMNS, 'coefficient')}.`)
   const plan = planImputation(problem, model as RegressionModel)
   const made = context.map(chainTask, { plan, copies }, Math.min(CHAINS, copies)).flat()
   const fits = made.map((copy) => copy.fit)

@@ -5,9 +5,8 @@ import { hasCovariance, type Covariance } from '../../inference/covariance'
 import { withScratch } from '../../kernels/scratch'
 import type { Model, Problem } from '../../model'
 import { freeSlope, fromFree, isBounded, toFree } from '../../numeric/bounds'
-import { cholesky, multiplyVector, placeSubmatrix, sideOf, submatrix, transpose } from '../../numeric/matrix'
+import { multiplyVector, sideOf } from '../../numeric/matrix'
 import type { Random } from '../../numeric/random'
-import { range } from '../../numeric/statistics'
 import { decline } from './plan'
 
 /** The furthest that a bounded parameter is moved on its log scale, since one near its bound has a vast error there. */
@@ -21,16 +20,6 @@ export function fitWithErrors(problem: Problem): Fitted<Covariance> {
   return decline(`A fit to the filled-in rows has no standard errors. ${cause?.message ?? ''}`.trim())
 }
 
-/** B with B·B′ the covariance, leaving out the parameters that have no variance. */
-function factorOf({ covariance, factor }: Covariance): Float64Array {
-  if (factor) return factor
-  const size = sideOf(covariance)
-  const free = range(size).filter((index) => covariance[index * (size + 1)] > 0)
-  const root =
-    cholesky(submatrix(covariance, free)) ?? decline('The estimates are too strongly correlated to draw from.')
-  return placeSubmatrix(new Float64Array(covariance.length), free, transpose(root))
-}
-
 /** Fits the regression, and draws its parameters from their large-sample posterior. */
 export function drawParameters(
   problem: Problem,
@@ -39,7 +28,7 @@ export function drawParameters(
   const { model, fit } = fitWithErrors(problem)
   const noise = new Float64Array(sideOf(fit.uncertainty.covariance)).map(random.normal)
   const values = fit.values.map((value) => value || 0)
-  multiplyVector(factorOf(fit.uncertainty), noise).forEach((error, index) => {
+  multiplyVector(fit.uncertainty.factor!, noise).forEach((error, index) => {
     const parameter = model.parameters[index]
     if (!isBounded(parameter)) values[index] += error
     // Correlations moved one by one might no longer form a correlation matrix.

@@ -1,7 +1,12 @@
 // Rubin's (1987) rules, with the small-sample degrees of freedom of Barnard and Rubin (1999).
+import { QrDecomposition } from 'ml-matrix'
+import { wellConditionedRoot } from '../../formula/rank'
 import type { Covariance } from '../../inference/covariance'
-import { addScaled, sideOf } from '../../numeric/matrix'
+import { addScaled, diagonalMatrix, diagonalOf, placeSubmatrix, sideOf, submatrix } from '../../numeric/matrix'
 import { mean, range, variance } from '../../numeric/statistics'
+
+/** Up to this, a variance that is computed from the covariance keeps six digits. */
+const INFLATION_LIMIT = 1e9
 
 export interface CopyFit {
   values: Float64Array
@@ -17,6 +22,20 @@ function degreesOfFreedom(share: number, copies: number, complete: number): numb
   const fromCopies = (copies - 1) / share ** 2
   const fromRows = complete === Infinity ? Infinity : ((complete + 1) / (complete + 3)) * complete * (1 - share)
   return 1 / (1 / fromCopies + 1 / fromRows)
+}
+
+/** Where the estimates are so correlated that sums of covariances lose their digits, the factors are pooled by QR. */
+function pooledFactor(fits: CopyFit[], values: Float64Array, covariance: Float64Array): Float64Array | undefined {
+  const [copies, size] = [fits.length, sideOf(covariance)]
+  const free = range(size).filter((index) => covariance[index * (size + 1)] > 0)
+  if (wellConditionedRoot(submatrix(covariance, free), INFLATION_LIMIT)) return undefined
+  const directions = fits.flatMap(({ values: own, uncertainty: { factor } }) => [
+    free.map((index) => (own[index] - values[index] || 0) * Math.sqrt((1 + 1 / copies) / (copies - 1))),
+    ...range(size).map((column) => free.map((index) => factor![index * size + column] / Math.sqrt(copies)))
+  ])
+  const root = new QrDecomposition(directions).upperTriangularMatrix.transpose().to1DArray()
+  const factor = diagonalMatrix(diagonalOf(covariance))
+  return placeSubmatrix(factor, free, Float64Array.from(root))
 }
 
 export function pool(fits: CopyFit[]): Pooled {
@@ -50,6 +69,7 @@ export function pool(fits: CopyFit[]): Pooled {
       kind: 'covariance',
       source: 'imputation',
       covariance,
+      factor: pooledFactor(fits, values, covariance),
       freedom: own.reduce((least, each) => Math.min(least, each)),
       freedoms: own,
       deviationErrors: deviationErrors?.map(pooledError)

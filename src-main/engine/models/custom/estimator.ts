@@ -1,5 +1,5 @@
 import type { Estimator } from '../../capabilities'
-import { climb, observedCovariance } from '../../climb'
+import { climb, observedFactor } from '../../climb'
 import type { Density } from '../../densities/density'
 import { withScratch } from '../../kernels/scratch'
 import { dampedScorer, scoringOf } from './scoring'
@@ -34,7 +34,7 @@ export function customEstimator(density: Density, start: Float64Array): Estimato
       for (const damping of FIRST_DAMPINGS) {
         const peak = attempt(damping)
         const isHighest = tried.every(({ height }) => height < peak.height + 1e-6)
-        if (isHighest && peak.converged && observedCovariance(surface, peak.values)) return peak
+        if (isHighest && peak.converged && observedFactor(surface, peak.values)) return peak
         tried.push(peak)
       }
       return tried.reduce((best, peak) => (peak.height > best.height ? peak : best))

@@ -1,11 +1,12 @@
 // Standard errors, measures and notices for a regression without group terms, following R's lm and glm.
 import { assessLikelihood, criteria } from '../../assess'
 import { isAtCeiling } from '../../ceilings'
-import { observedCovariance } from '../../climb'
+import { observedFactor } from '../../climb'
+import { serialContext } from '../../context'
 import type { Estimate, Fit } from '../../fit'
 import { designValues } from '../../formula/design'
 import type { Covariance } from '../../inference/covariance'
-import { NO_UNCERTAINTY } from '../../inference/none'
+import type { NoUncertainty } from '../../inference/none'
 import type { Model, Problem } from '../../model'
 import { LINKS } from '../../numeric/links'
 import {
@@ -20,19 +21,30 @@ import {
 import { range } from '../../numeric/statistics'
 import { meatOf, needsSandwich, type Meat } from '../../robust'
 import { solutions } from './estimator'
-import { constantTerm, extrasOf, extrasSurface, fittedMeans, observationCount, pearsonStatistic } from './extras'
+import {
+  constantTerm,
+  extrasIn,
+  extrasOf,
+  extrasSurface,
+  fittedMeans,
+  guessExtras,
+  observationCount,
+  pearsonStatistic
+} from './extras'
 import { FAMILIES, unitDeviance } from './families'
-import { fromScaled, withColumns, type Glm } from './glm'
+import { fromScaled, isLeastSquares, withColumns, type Glm } from './glm'
 import type { LeastSquaresSolution, Solution } from './least-squares'
 import {
   ceilingNotice,
   collinearNotices,
+  errorShapeNotices,
   EXACT_FIT,
   overdispersionNotices,
   separationNotice,
   TOO_WIDE
 } from './notices'
 import type { ScoringSolution } from './scoring'
+import { wideRunaways } from './wide'
 
 /** A standard error that has grown this much since the first step belongs to a coefficient on its way to infinity. */
 const RUNAWAY = 300
@@ -131,7 +143,7 @@ function assessScoring(
     ...base,
     measures: { ...criteria(surface.evaluate(extras, extras.slice()), solution.kept.length + 1, model), deviance },
     errorScale: isGamma ? Math.sqrt(pearsonStatistic(glm, means) / residualFreedom) : 1,
-    extraError: unbounded ? NaN : Math.sqrt(observedCovariance(surface, extras)?.[0] ?? NaN)
+    extraError: unbounded ? NaN : Math.abs(observedFactor(surface, extras)?.[0] ?? NaN)
   }
 }
 
@@ -169,13 +181,23 @@ function covarianceOf(
   return { kind: 'covariance', covariance, factor, source, freedom, withheld: assessment.withheld }
 }
 
+function assessWide(model: Model, glm: Glm, estimate: Estimate): Fit {
+  const { values, converged } = estimate
+  const estimated = values.filter((value) => !Number.isNaN(value)).length
+  // The likelihood is at its maximum, where sigma has divisor n.
+  const extras = isLeastSquares(glm) ? guessExtras(glm, fittedMeans(glm, values)) : extrasIn(glm, values)
+  const logLik = model.likelihood!().evaluate(Float64Array.from([...values.subarray(0, glm.columns.length), ...extras]))
+  const withheld = converged ? [] : wideRunaways(glm, values, serialContext)
+  const separation = withheld.length > 0 ? [separationNotice(glm, withheld)] : []
+  const uncertainty: NoUncertainty = { kind: 'none', withheld }
+  const notices = [...collinearNotices(glm, values), ...separation, TOO_WIDE]
+  return { ...estimate, measures: criteria(logLik, estimated, model), uncertainty, notices }
+}
+
 export function assessGlm(problem: Problem, model: Model, glm: Glm, estimate: Estimate): Fit {
   const { values } = estimate
   const solution = solutions.get(estimate)
-  if (!solution) {
-    const measures = criteria(model.likelihood!().evaluate(values), values.length, model)
-    return { ...estimate, measures, uncertainty: NO_UNCERTAINTY, notices: [TOO_WIDE] }
-  }
+  if (!solution) return assessWide(model, glm, estimate)
   const collinear = collinearNotices(glm, values)
   const isLinear = 'residualLength' in solution
   if (!isLinear && (glm.family === 'student' || glm.family === 'gaussian')) {
@@ -183,7 +205,9 @@ export function assessGlm(problem: Problem, model: Model, glm: Glm, estimate: Es
       (index) => index >= glm.columns.length && isAtCeiling(model.parameters[index].name, values[index])
     )
     const fit = assessLikelihood(problem, model, estimate, unbounded)
-    return { ...fit, notices: [...collinear, ...unbounded.map(() => ceilingNotice('nu')), ...fit.notices] }
+    const isChecked = glm.family === 'student' && estimate.converged && !glm.counts && !needsSandwich(problem, model)
+    const misfit = isChecked ? errorShapeNotices(glm, values) : []
+    return { ...fit, notices: [...collinear, ...unbounded.map(() => ceilingNotice('nu')), ...fit.notices, ...misfit] }
   }
   const isRobust = needsSandwich(problem, model) && solution.kept.length > 0
   const assessment = isLinear

@@ -4,18 +4,13 @@ import type { Estimator } from '../../capabilities'
 import type { Context } from '../../context'
 import type { Estimate } from '../../fit'
 import { withScratch } from '../../kernels/scratch'
-import { lbfgsMaximum } from '../../numeric/lbfgs'
-import { LINKS } from '../../numeric/links'
 import { extrasOf, fitExtras, fittedMeans, guessExtras, observationCount } from './extras'
 import { FAMILIES } from './families'
-import { fromScaled, isLeastSquares, meanResponse, withoutShape, withSample, type Glm } from './glm'
+import { isLeastSquares, withoutShape, withSample, type Glm } from './glm'
 import { LeastSquaresSolver, type LeastSquaresSolution } from './least-squares'
 import { score, type ScoringSolution } from './scoring'
 import { sweepsOf, type Sweeps } from './sweep'
-
-/** Beyond this many columns the information matrix is not formed, and L-BFGS takes over from Newton's method. */
-export const MAX_NEWTON_COLUMNS = 2000
-const MAX_ALTERNATIONS = 200
+import { MAX_ALTERNATIONS, MAX_NEWTON_COLUMNS, wideEstimate } from './wide'
 
 /** The solution behind an estimate, for `assess`. It is kept out of the estimate, which resampling stores in bulk. */
 export const solutions = new WeakMap<Estimate, LeastSquaresSolution | ScoringSolution>()
@@ -83,30 +78,6 @@ function scoringEstimate(glm: Glm, sweeps: Sweeps, context: Context, start?: Flo
   return estimateFrom(solution, extras, false)
 }
 
-function gradientEstimate(glm: Glm, sweeps: Sweeps): Estimate {
-  let scaled: Float64Array = new Float64Array(glm.columns.length)
-  if (glm.intercept) scaled[0] = LINKS[glm.link].apply(meanResponse(glm))
-  let extras = guessExtras(glm, fittedMeans(glm, fromScaled(glm, scaled)))
-  for (let round = 0, height = -Infinity; ; round++) {
-    const objective = (coefficients: Float64Array, gradient: Float64Array): number => {
-      const sweep = sweeps(glm, { coefficients, extras })
-      gradient.set(sweep.gradient)
-      return sweep.value
-    }
-    const peak = lbfgsMaximum(
-      objective,
-      scaled,
-      scaled.map(() => 1)
-    )
-    const coefficients = fromScaled(glm, (scaled = peak.point))
-    const climbed = extras.length > 0 ? fitExtras(glm, fittedMeans(glm, coefficients)) : { values: extras, height }
-    const settled = FAMILIES[glm.family].separable || climbed.height - height < 1e-8
-    ;({ values: extras, height } = climbed)
-    if (settled || round === MAX_ALTERNATIONS)
-      return { values: Float64Array.from([...coefficients, ...extras]), converged: settled && peak.converged }
-  }
-}
-
 /** `hint` explains where the coefficients came from. */
 export function requireEnoughRows(glm: Glm, hint: string): void {
   const needed = glm.columns.length + extrasOf(glm).length
@@ -118,11 +89,8 @@ export function requireEnoughRows(glm: Glm, hint: string): void {
 }
 
 export function glmEstimator(glm: Glm, context: Context): Estimator {
-  const isWide = glm.columns.length > MAX_NEWTON_COLUMNS
-  if (isLeastSquares(glm) && !isWide) return leastSquaresEstimator(glm, context)
+  if (glm.columns.length > MAX_NEWTON_COLUMNS) return (sample) => wideEstimate(withSample(glm, sample), context)
+  if (isLeastSquares(glm)) return leastSquaresEstimator(glm, context)
   const sweeps = sweepsOf(glm, context)
-  return (sample) => {
-    const rows = withSample(glm, sample)
-    return isWide ? gradientEstimate(rows, sweeps) : scoringEstimate(rows, sweeps, context, sample?.start?.values)
-  }
+  return (sample) => scoringEstimate(withSample(glm, sample), sweeps, context, sample?.start?.values)
 }

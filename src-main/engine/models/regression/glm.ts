@@ -59,7 +59,9 @@ export function withColumns(glm: Glm, kept: readonly number[]): Glm {
 export function withRows(glm: Glm, first: number, last: number): Glm {
   const cut = (values?: Float64Array): Float64Array | undefined => values?.subarray(first, last)
   // Columns that shared their codes must still do so, since that is how a category is recognised.
-  const codes = new Map(glm.columns.map((column) => [column.codes, column.codes?.subarray(first, last)]))
+  const codes = new Map(
+    [...new Set(glm.columns.map(({ codes }) => codes))].map((all) => [all, all?.subarray(first, last)])
+  )
   return {
     ...glm,
     rows: last - first,

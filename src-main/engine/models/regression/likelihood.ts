@@ -3,13 +3,14 @@ import { serialContext } from '../../context'
 import { BLOCK_ROWS } from '../../kernels/core'
 import { withScratch } from '../../kernels/scratch'
 import { LINKS } from '../../numeric/links'
-import { glmEstimator, MAX_NEWTON_COLUMNS } from './estimator'
+import { glmEstimator } from './estimator'
 import { constantTerm, extrasIn, extrasOf, fittedMeans, guessExtras, observationCount } from './extras'
 import { FAMILIES } from './families'
 import { isLeastSquares, nullIntercept, toScaled, unscaleGradient, type Glm } from './glm'
 import { LeastSquaresSolver } from './least-squares'
 import { addExtraTerms, rowLogDensities } from './loss'
 import { Sweeper } from './sweeper'
+import { MAX_NEWTON_COLUMNS } from './wide'
 
 /** Each thread that samples keeps its own copy of a design up to this size, and streams a larger one. */
 const RESIDENT_CELLS = 1 << 24

@@ -11,7 +11,7 @@ import type { Model, ModelDefinition, Problem } from '../../model'
 import { LINKS } from '../../numeric/links'
 import { once } from '../../once'
 import { assessGlm } from './assess'
-import { glmEstimator, MAX_NEWTON_COLUMNS, requireEnoughRows } from './estimator'
+import { glmEstimator, requireEnoughRows } from './estimator'
 import { observationCount } from './extras'
 import { FAMILIES } from './families'
 import { isLeastSquares, withSample, type Glm } from './glm'
@@ -23,6 +23,7 @@ import { glmLikelihood } from './likelihood'
 import { auxiliaryColumns, bindObservations, withoutEmptyRows } from './observations'
 import { glmParameters } from './parameters'
 import { glmPredictor, targetOf } from './predictor'
+import { MAX_NEWTON_COLUMNS } from './wide'
 
 /** With what its presenter needs. */
 export interface RegressionModel extends Model {

@@ -1,7 +1,10 @@
 import { formatValue, listed } from '@shared/document/format'
 import type { Action, Notice } from '@shared/result/notice'
 import { isOverdispersed } from '../../densities/overdispersion'
+import { shapeGap } from '../../densities/shape-gap'
 import { ADD_PRIORS, ADD_RIDGE, USE_BOOTSTRAP, USE_NEGATIVE_BINOMIAL } from '../../remedies'
+import { extrasIn, fittedMeans } from './extras'
+import { FAMILIES } from './families'
 import type { Glm } from './glm'
 
 const REMEDIES: Action[] = [ADD_PRIORS, ADD_RIDGE]
@@ -50,6 +53,18 @@ export function ceilingNotice(name: string): Notice {
   return { code: 'degenerate', message, actions: [{ label: `Use the ${label} family`, patch: { model: { family } } }] }
 }
 
+/** The Student family is chosen for the shape of its errors, and its standard errors rest on that shape. */
+export function errorShapeNotices(glm: Glm, values: Float64Array): Notice[] {
+  const { response, precision } = glm
+  const errors = fittedMeans(glm, values).map((mean, row) => (response[row] - mean) * Math.sqrt(precision?.[row] ?? 1))
+  const gap = shapeGap(errors, FAMILIES.student.at(extrasIn(glm, values)).outcome(0, 1))
+  if (!gap) return []
+  const message =
+    `The Student t family does not match the shape of the errors: ${gap}. ` +
+    'Look for a missing predictor, or try the logarithm of a skewed response.'
+  return [{ code: 'poor-fit', message }]
+}
+
 export const EXACT_FIT: Notice = {
   code: 'degenerate',
   message:
@@ -59,6 +74,6 @@ export const EXACT_FIT: Notice = {
 export const TOO_WIDE: Notice = {
   code: 'no-standard-errors',
   message:
-    'With so many coefficients the information matrix is not formed, so there are no standard errors and no check for overlapping terms. A penalty or a group term suits such a model better.',
+    'With so many coefficients the information matrix is not formed, so there are no standard errors. A penalty or a group term suits such a model better.',
   actions: [ADD_RIDGE]
 }

@@ -1,6 +1,6 @@
 // A regression's parameters, with default priors scaled to the data (after Gelman, Hill and Vehtari 2020).
 import { serialContext } from '../../context'
-import { designValues } from '../../formula/design'
+import { columnMoments, type ColumnMoments } from '../../formula/column-moments'
 import { wellConditionedRoot } from '../../formula/rank'
 import { withScratch } from '../../kernels/scratch'
 import type { Parameter } from '../../model'
@@ -68,6 +68,7 @@ function finiteEstimates(glm: Glm): Float64Array {
 interface Survey {
   glm: Glm
   response(): { centre: number; spread: number }
+  columns(): ColumnMoments[]
   partial(): { spreads?: Float64Array }
   maximum(): Float64Array
   coefficients: Coefficient[]
@@ -78,7 +79,6 @@ class Coefficient implements Parameter {
   readonly role: 'intercept' | 'coefficient'
   readonly min = -Infinity
   readonly max = Infinity
-  #column?: { centre: number; spread: number }
   readonly #survey: Survey
   readonly #index: number
 
@@ -104,13 +104,10 @@ class Coefficient implements Parameter {
   }
 
   private summary(): { centre: number; spread: number } {
-    return (this.#column ??= columnSummary(this.#survey.glm, this.#index))
+    const { columns, glm } = this.#survey
+    const { mean: centre, variance } = columns()[this.#index]
+    return { centre, spread: Math.sqrt(glm.intercept ? variance : variance + centre ** 2) || Math.abs(centre) || 1 }
   }
-}
-
-function columnSummary({ columns, rows, intercept }: Glm, index: number): { centre: number; spread: number } {
-  const { mean: centre, variance } = moments(designValues(columns[index], rows))
-  return { centre, spread: Math.sqrt(intercept ? variance : variance + centre ** 2) || Math.abs(centre) || 1 }
 }
 
 function slopePrior({ glm, response, partial, maximum }: Survey, index: number, spread: number): string {
@@ -134,6 +131,7 @@ export function glmParameters(glm: Glm): Parameter[] {
   const survey: Survey = {
     glm,
     response: once(() => linkScale(glm)),
+    columns: once(() => columnMoments(glm)),
     partial: once(() => ({ spreads: partialSpreads(glm) })),
     maximum: once(() => finiteEstimates(glm)),
     coefficients: []

@@ -2,10 +2,11 @@ import type { RegressionSpec } from '@shared/recipe/models/regression'
 import type { Table } from '@shared/table/table'
 import type { Predictor } from '../../capabilities'
 import { buildDesign } from '../../formula/build-design'
-import { designCell, linearPredictor } from '../../formula/design'
+import { columnRuns, designCell, linearPredictor, rowProduct } from '../../formula/design'
 import type { Frame, NewPredictors } from '../../formula/frame'
 import { blurred } from '../../numeric/blurred'
 import { LINKS } from '../../numeric/links'
+import { once } from '../../once'
 import { extrasIn } from './extras'
 import { FAMILIES } from './families'
 import type { Glm } from './glm'
@@ -40,9 +41,9 @@ export function glmPredictor(frame: Frame, glm: Glm, { rows, precision }: Target
   const design = buildDesign(frame.formula, rows)
   const [link, count] = [LINKS[glm.link], design.columns.length]
   const incomplete = new Set(rows.incomplete)
+  const runs = once(() => columnRuns(design.columns))
   const etaAt = (values: Float64Array, row: number): number => {
-    let eta = (rows.offset?.[row] ?? 0) + (groups?.shift(values, row) ?? 0)
-    for (let index = 0; index < count; index++) eta += (values[index] || 0) * designCell(design.columns[index], row)
+    const eta = (rows.offset?.[row] ?? 0) + (groups?.shift(values, row) ?? 0) + rowProduct(runs(), values, row)
     return incomplete.has(row) ? NaN : eta
   }
   return {

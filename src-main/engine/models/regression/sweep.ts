@@ -12,6 +12,9 @@ const LOCAL_CELLS = 1 << 20
 const BATCH = 8
 const BATCH_ROWS = 1024 * BLOCK_ROWS
 const MAX_CHUNKS = 64
+const MANY_LEVELS = 2000
+/** Describing a column to the chunks costs about as much as a pass over this many cells. */
+const CELLS_PER_COLUMN = 2000
 
 /** Wide designs get few chunks, since each returns a matrix. */
 function chunkRows({ rows, columns }: Glm): number {
@@ -31,11 +34,17 @@ const sweepChunk = defineTask(
 
 export const isLarge = (glm: Glm): boolean => glm.rows * glm.columns.length > LOCAL_CELLS
 
+/** Describing so many columns to other threads would take longer than the pass, which sums them by level. */
+function isMostlyLevels({ columns, rows }: Glm): boolean {
+  const levels = columns.filter(({ codes, values }) => codes && !values).length
+  return levels > MANY_LEVELS && rows * (columns.length - levels) < CELLS_PER_COLUMN * columns.length
+}
+
 /** Sweeps samples of one design: `glm` may differ from call to call in its response and weights only. */
 export type Sweeps = (glm: Glm, request: SweepRequest) => Sweep
 
 export function sweepsOf(design: Glm, context: Context): Sweeps {
-  const local = isLarge(design) ? undefined : new Sweeper(design, 'resident')
+  const local = isLarge(design) && !isMostlyLevels(design) ? undefined : new Sweeper(design, 'resident')
   return (glm, request) => {
     // Roots do not add, so the rare precise pass stays on one thread.
     if (request.products === 'root') return withScratch(() => new Sweeper(glm, 'dense').sweep(request))

@@ -84,13 +84,9 @@ export function contrastTable(regressed: Regressed): TableBlock[] {
     const terms = model.terms.filter(({ variables }) => variables.includes(variable.label))
     if (variable.kind !== 'category' || terms.length !== 1 || terms[0].variables.length > 1) return []
     const { name, levels } = variable
+    if (levels.length < 3 || levels.length > MOST_CONTRASTED_LEVELS) return []
     const summaries = levels.map((level) => result.parameters.find((summary) => summary.name === `${name}[${level}]`))
-    if (
-      levels.length < 3 ||
-      levels.length > MOST_CONTRASTED_LEVELS ||
-      summaries.some((summary) => summary && !Number.isFinite(summary.se))
-    )
-      return []
+    if (summaries.some((summary) => summary && !Number.isFinite(summary.se))) return []
     const operand = (level: number): string => (summaries[level] ? quoteName(summaries[level].name) : '0')
     return range(levels.length).flatMap((first) =>
       range(levels.length)

@@ -4,7 +4,7 @@ import { criteria } from '../../../assess'
 import { isAtCeiling } from '../../../ceilings'
 import { serialContext } from '../../../context'
 import type { Estimate, Fit } from '../../../fit'
-import type { Covariance } from '../../../inference/covariance'
+import { spreadWithout, type Covariance } from '../../../inference/covariance'
 import { NO_UNCERTAINTY } from '../../../inference/none'
 import type { Model } from '../../../model'
 import { diagonalOf, invertUpper, outerSquare, placeSubmatrix, transpose } from '../../../numeric/matrix'
@@ -21,24 +21,22 @@ import type { Mixed } from './marginal'
 
 const DIFFERENCE_STEP = 1e-3
 
-/** The covariance of the coefficients given the variances. */
-const coefficientCovariance = ({ reduced }: MixedSolution, { root, sigma }: Profiled): Float64Array =>
-  outerSquare(
-    unscaledFactor(
-      reduced.glm,
-      invertUpper(root).map((value) => value * sigma)
-    )
+/** A factor of the covariance of the coefficients given the variances. */
+const coefficientFactor = ({ reduced }: MixedSolution, { root, sigma }: Profiled): Float64Array =>
+  unscaledFactor(
+    reduced.glm,
+    invertUpper(root).map((value) => value * sigma)
   )
 
 /**
  * By the delta method from the optimiser's coordinates. Gaussian coefficients are conditional on the variances, as in
  * lme4, with Satterthwaite's degrees of freedom, as in lmerTest.
  */
-function covarianceOf(
+function spreadOf(
   mixed: Mixed,
   solution: MixedSolution,
   size: number
-): Pick<Covariance, 'covariance' | 'freedoms'> {
+): { factor: Float64Array; freedoms?: Float64Array } {
   const { centre, basis, locate } = solution.maximum.spread()
   const directions = transpose(basis)
   const slopes = range(centre.length).map((direction) => {
@@ -48,23 +46,24 @@ function covarianceOf(
       )
       return [
         ...valuesAt(mixed, solution, point),
-        ...(point.profiled ? diagonalOf(coefficientCovariance(solution, point.profiled)) : [])
+        ...(point.profiled ? diagonalOf(outerSquare(coefficientFactor(solution, point.profiled))) : [])
       ]
     })
     return ahead.map((value, index) => (value - behind[index]) / (2 * DIFFERENCE_STEP) || 0)
   })
-  const between = (first: number, second: number): number => sum(slopes.map((slope) => slope[first] * slope[second]))
   const { profiled } = locate(centre)
   const count = profiled ? mixed.glm.columns.length : 0
-  const covariance = new Float64Array(size * size).map((_, at) =>
-    Math.min(at % size, Math.floor(at / size)) < count ? 0 : between(at % size, Math.floor(at / size))
-  )
-  if (!profiled) return { covariance }
+  const factor = new Float64Array(size * size)
+  slopes.forEach((slope, direction) => {
+    for (let index = count; index < size; index++) factor[index * size + count + direction] = slope[index]
+  })
+  if (!profiled) return { factor }
 
-  const conditional = coefficientCovariance(solution, profiled)
+  const conditional = coefficientFactor(solution, profiled)
   const freedoms = new Float64Array(size).fill(Infinity)
-  diagonalOf(conditional).forEach((variance, at) => {
-    freedoms[solution.kept[at]] = Math.max(1, (2 * variance ** 2) / between(size + at, size + at))
+  diagonalOf(outerSquare(conditional)).forEach((variance, at) => {
+    const unsteadiness = sum(slopes.map((slope) => slope[size + at] ** 2))
+    freedoms[solution.kept[at]] = Math.max(1, (2 * variance ** 2) / unsteadiness)
   })
   // A group SD rests on the groups alone. With eight of them, a normal interval would cover under 90% of the time.
   let next = count + extrasOf(mixed.glm).length
@@ -72,7 +71,7 @@ function covarianceOf(
     freedoms.fill(Math.max(1, levels.length - 1), next, next + effects.length)
     next += (effects.length * (effects.length + 1)) / 2
   }
-  return { covariance: placeSubmatrix(covariance, solution.kept, conditional), freedoms }
+  return { factor: placeSubmatrix(factor, solution.kept, conditional), freedoms }
 }
 
 function singularNotices(model: Model, { reduced, settled }: MixedSolution, atBound: number[]): Notice[] {
@@ -114,7 +113,7 @@ export function assessMixed(model: Model, mixed: Mixed, estimate: Estimate, rest
   const measures = criteria(solution.maximum.value, size - (mixed.glm.columns.length - solution.kept.length), model)
   if (!estimate.converged) return { ...estimate, uncertainty: NO_UNCERTAINTY, measures, notices: [] }
 
-  const { covariance, freedoms } = covarianceOf(mixed, solution, size)
+  const { factor, freedoms } = spreadOf(mixed, solution, size)
   const atBound = range(size).filter((index) =>
     [model.parameters[index].min, model.parameters[index].max].some(
       (bound) => Math.abs(values[index] - bound) < (bound ? 1e-12 : 1e-300)
@@ -126,17 +125,13 @@ export function assessMixed(model: Model, mixed: Mixed, estimate: Estimate, rest
   const undefinedCorrelations = range(size).filter(
     (index) => model.parameters[index].role === 'correlation' && values[index] === 0
   )
-  for (const index of [...atBound, ...unbounded, ...undefinedCorrelations]) {
-    for (const other of range(size)) covariance[index * size + other] = covariance[other * size + index] = 0
-    covariance[index * (size + 1)] = NaN
-  }
   const { marginal } = solution.maximum
   marginal.evaluate(solution.settled)
   const { system, factors, errorScale } = marginal.conditional()
   const deviationErrors = system.variances(factors).map((variance) => errorScale * Math.sqrt(Math.max(0, variance)))
   const uncertainty: Covariance = {
     kind: 'covariance',
-    covariance,
+    ...spreadWithout(factor, [...atBound, ...unbounded, ...undefinedCorrelations]),
     freedoms,
     deviationErrors,
     freedom: Infinity,

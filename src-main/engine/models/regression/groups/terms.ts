@@ -10,6 +10,8 @@ import { moments, range } from '../../../numeric/statistics'
 import { exponentialWithMean } from '../../../priors/defaults'
 
 const MAX_EFFECTS = 12
+/** In SDs. Further from 0, a slope's correlation with the intercept is too near ±1 for a double to place it. */
+const MAX_ORIGIN = 20_000
 
 /** One `(effects | grouping)` of a formula, on some rows. */
 export interface GroupTerm {
@@ -53,6 +55,18 @@ function effectsOf({ columns, rows }: Design): GroupTerm['effects'] {
   return columns.map((column) => ({ name: column.name, values: designValues(column, rows) }))
 }
 
+function checkOrigins({ name, effects }: Pick<GroupTerm, 'name' | 'effects'>): void {
+  for (const effect of effects.slice(1)) {
+    const { mean, variance } = moments(effect.values)
+    const sd = Math.sqrt(variance)
+    if (sd > Number.EPSILON * Math.abs(mean) && Math.abs(mean) > MAX_ORIGIN * sd)
+      refuse(
+        `${effect.name} lies over ${counted(MAX_ORIGIN, 'SD')} from 0, which is the limit for a slope that varies by ${name} ` +
+          `with the intercept. Subtract a typical value from it, or use scale(${effect.name}).`
+      )
+  }
+}
+
 /** The largest term comes first, which keeps the sparse factor sparse. */
 export function bindGroupTerms(frame: Frame): GroupTerm[] {
   const terms = frame.formula.groups.map((formula) => {
@@ -61,7 +75,9 @@ export function bindGroupTerms(frame: Frame): GroupTerm[] {
     const design = buildDesign(formula, frame)
     if (design.columns.length > MAX_EFFECTS)
       refuse(`${counted(design.columns.length, 'effect')} vary together by ${name}, but the limit is ${MAX_EFFECTS}.`)
-    return { formula, name, levels, codes, effects: effectsOf(design) }
+    const effects = effectsOf(design)
+    if (formula.intercept) checkOrigins({ name, effects })
+    return { formula, name, levels, codes, effects }
   })
   return laidOut(terms.sort((a, b) => b.levels.length * b.effects.length - a.levels.length * a.effects.length))
 }
