@@ -3,8 +3,11 @@ import { expect, test } from 'vitest'
 import { numericColumn } from '@shared/table/columns'
 import { tableFromRows } from '@shared/table/from-rows'
 import { conformRows } from '@main/engine/new-rows'
-import { readColumns, regression, run, times } from '../engine/support'
+import { createRandom } from '@main/engine/numeric/random'
+import { readColumns, regression, run, tableOf, times } from '../engine/support'
+import { faultsOf, outcomeOf } from './outcome'
 import { ORDINARY } from './pairs'
+import { changed } from './tables'
 
 const distribution = (family) => ({ kind: 'distribution', column: 'y', family })
 const cars = readColumns('test/reference/data/mtcars.csv')
@@ -47,11 +50,74 @@ test('a Student fit that ends as the normal is still checked for its shape', () 
   expect(run({ y }, { model: distribution('student') }).codes).toEqual(['degenerate', 'poor-fit'])
 })
 
+test('a Student regression is checked for the shape of its errors, at any nu', () => {
+  const x = times(400, Math.cos)
+  const codesWith = (error) =>
+    run({ x, y: x.map((value, row) => value + error(row)) }, { model: regression('y ~ x', { family: 'student' }) })
+      .codes
+  const random = createRandom('errors')
+  expect(codesWith((row) => 10 * (row % 2) + random.normal())).toEqual(['degenerate', 'poor-fit'])
+  expect(codesWith(() => Math.exp(random.normal()))).toEqual(['poor-fit'])
+  expect(codesWith(() => random.normal() / Math.sqrt(random.gamma(2) / 2))).toEqual([])
+})
+
 test('cross-validation refuses a response whose squared errors would all vanish', () => {
   const data = { ...ORDINARY, y: ORDINARY.y.map((value) => value * 1e-300) }
   expect(() => run(data, { model: { kind: 'tree', formula: 'y ~ x' }, method: { kind: 'cv' } })).toThrow(
     /"y" has values too small/
   )
+})
+
+test('bagging does not leave predictions that overflow out of its score', () => {
+  const data = changed('y', (value, row) => (row === 0 ? 1e-300 : value))
+  expect(() => run(data, { model: distribution('lognormal'), method: { kind: 'bagging' } })).toThrow(/too large/)
+})
+
+test('trials that all fail have no ROC curve', () => {
+  const model = regression('count ~ x', { family: 'binomial', trials: 'trials' })
+  const outcome = outcomeOf({ model, method: { kind: 'map' } }, tableOf(changed('count', () => 0)))
+  expect([outcome.refusal, faultsOf(outcome)]).toEqual([undefined, []])
+})
+
+test('a slope that varies by group is refused far from 0', () => {
+  const data = changed('x', (value) => value + 1e9)
+  expect(() => run(data, { model: regression('y ~ x + (1 + x | site)') })).toThrow(/x lies over 20,000 SDs from 0/)
+})
+
+test.each([
+  [regression('y ~ x', { family: 'student' }), 'mle'],
+  [regression('count ~ x + (1 | site)', { family: 'poisson' }), 'mle'],
+  [regression('y ~ x + z + (1 | site)'), 'imputation'],
+  [regression('count ~ x + z', { family: 'poisson' }), 'imputation']
+])('a prediction keeps its intervals when a predictor lies far from 0: %j by %s', (model, kind) => {
+  const [near, far] = [0, 1e9].map((shift) => {
+    const method = kind === 'mle' ? { kind } : { kind, copies: 4 }
+    return run(
+      changed('x', (value) => value + shift),
+      { model, method, predict: [{ x: 5 + shift, z: 7 }] }
+    ).predictions[0]
+  })
+  for (const key of ['se', 'upper', 'predictiveUpper']) expect(far[key] / near[key]).toBeCloseTo(1, 1)
+})
+
+// With so little spread a gamma is a normal, whose profile interval for a mean has a closed form.
+test('a profile interval is found when rounding error outweighs the usual tolerance', () => {
+  const { y } = ORDINARY
+  const mean = y.reduce((total, value) => total + value) / y.length
+  const variance = y.reduce((total, value) => total + (value - mean) ** 2, 0) / y.length
+  const reach = Math.sqrt(variance * Math.expm1(1.959964 ** 2 / y.length))
+  const analysis = { model: regression('y ~ 1', { family: 'gamma' }), method: { kind: 'mle', interval: 'profile' } }
+  const [{ lower, upper }] = run(
+    changed('y', (value) => value + 1e9),
+    analysis
+  ).parameters
+  expect(Math.exp(lower) - 1e9).toBeCloseTo(mean - reach, 3)
+  expect(Math.exp(upper) - 1e9).toBeCloseTo(mean + reach, 3)
+})
+
+test('a prior that dwarfs the likelihood does not break the search for the mode', () => {
+  const method = { kind: 'map', priors: { sigma: 'exponential(1e300)' } }
+  expect(faultsOf(outcomeOf({ model: regression('y ~ x'), method }, tableOf(ORDINARY)))).toEqual([])
 })
 
 test('one huge cell among many is named', () => {

@@ -27,6 +27,8 @@ const wide = tableWith(60, 150)
 const widest = tableWith(60, 16_000)
 const long = tableWith(1_000_000, 100)
 const levelled = tableWith(60_000, 1, { id: 50_000, a: 4000, b: 4000, c: 200, d: 200 })
+const gapped = tableWith(60_000, 1, { a: 4000 })
+gapped.columns[1] = numericColumn('x0', gapped.columns[1].values.with(0, NaN))
 
 const joined = (count, make, separator = ' + ') => times(count, make).join(separator)
 const formula = (right, method) => ({ model: regression(`y ~ ${right}`), method })
@@ -111,6 +113,13 @@ test.each([
     small,
     formula('x0', { kind: 'cv', grid: { link: JSON.parse('['.repeat(1e5) + ']'.repeat(1e5)) } }),
     /100 deep/
+  ],
+  ['coefficients under imputation', gapped, formula('x0 + a', { kind: 'imputation' }), /2,000 coefficients/],
+  [
+    'levels × classes',
+    tableWith(200_000, 0, { id: 100_000, c: 100 }),
+    { model: { ...tree, formula: 'c ~ id' } },
+    /50,000 levels/
   ],
   ['classes', levelled, { model: { kind: 'tree', formula: 'id ~ x0' } }, /at most 100/],
   ['subsets', wide, { model: { kind: 'subsets', formula: 'y ~ .' } }, /limit .* is 25/],
