@@ -94,8 +94,9 @@ function scanPlain(text: string, values: Float64Array, at: number): number {
 
 function scanText(text: string, values: Float64Array, at: number): number {
   if (text.length === 0) return EMPTY
-  const padded = text.charCodeAt(0) <= SPACE || text.charCodeAt(text.length - 1) <= SPACE
-  const trimmed = padded ? text.trim() : text
+  const form = scanPlain(text, values, at)
+  if (form !== WORD || (text.charCodeAt(0) > SPACE && text.charCodeAt(text.length - 1) > SPACE)) return form
+  const trimmed = text.trim()
   return trimmed.length === 0 ? EMPTY : scanPlain(trimmed, values, at)
 }
 

@@ -17,19 +17,31 @@ function fewIntegers(values: Float64Array, present: number): number[] | undefine
   return seen.size > 1 && present >= 2 * seen.size && !isIndicator ? [...seen].sort((a, b) => a - b) : undefined
 }
 
+/** The ends and the number of the values that are neither missing nor one of the two given. */
+function spanWithout(values: Float64Array, first: number, second: number): { min: number; max: number; count: number } {
+  const span = { min: Infinity, max: -Infinity, count: 0 }
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row]
+    if (Number.isNaN(value) || value === first || value === second) continue
+    if (value < span.min) span.min = value
+    if (value > span.max) span.max = value
+    span.count++
+  }
+  return span
+}
+
 /** Extremes that look like 99 or -999, and stand well apart from all other values. */
 function suspectCodes(values: Float64Array): number[] {
   const codes = extent(values).filter((value) => USUAL_CODES.test(String(value)))
   if (codes.length === 0) return []
-  const others = values.filter((value) => !Number.isNaN(value) && !codes.includes(value))
-  const [min, max] = extent(others)
+  const { min, max, count } = spanWithout(values, codes[0], codes.at(-1)!)
   const isApart = (code: number): boolean => {
     const gap = Math.max(min - code, code - max)
     // -1 and -9 are ordinary numbers unless the rest are far from them and positive.
     if (code === -1 || code === -9) return min > 0 && gap > (max - min) / 2 && gap > 2
     return gap > (code < 0 && min >= 0 ? 0 : (max - min) / 3)
   }
-  return others.length >= 3 ? codes.filter(isApart) : []
+  return count >= 3 ? codes.filter(isApart) : []
 }
 
 export function levelCounts({ codes, levels }: CategoryColumn): number[] {

@@ -58,12 +58,14 @@ export function textColumn(name: string, texts: readonly (string | null)[]): Tex
   const length = texts.reduce((sum, text) => sum + (text?.length ?? 0), 0)
   const units = new Uint16Array(new SharedArrayBuffer(2 * length))
   const ends = new Uint32Array(new SharedArrayBuffer(4 * texts.length))
-  let [end, missing] = [0, 0]
-  texts.forEach((text, row) => {
+  let end = 0
+  let missing = 0
+  for (let row = 0; row < texts.length; row++) {
+    const text = texts[row]
     if (text) for (let at = 0; at < text.length; at++) units[end++] = text.charCodeAt(at)
     else missing++
     ends[row] = end
-  })
+  }
   return { name, type: 'text', units, ends, missing }
 }
 

@@ -10,16 +10,21 @@ const SUBTOTAL = /^sub-?total\b|\S (?:total|ergebnis)$/i
 /** Subtotals are made by hand, so the free text of a longer table is not searched for them. */
 const MOST_SEARCHED_ROWS = 5000
 
+function tally(values: Float64Array): { sum: number; size: number; count: number; nonzero: number } {
+  const found = { sum: 0, size: 0, count: 0, nonzero: 0 }
+  for (let row = 0; row < values.length; row++) {
+    if (Number.isNaN(values[row])) continue
+    found.sum += values[row]
+    found.size += Math.abs(values[row])
+    found.count++
+    if (values[row] !== 0) found.nonzero++
+  }
+  return found
+}
+
 /** Whether the last value is the sum (or mean) of those above: exactly, or give or take the rounding of `shown`. */
 function summarises(values: Float64Array, statistic: 'sum' | 'mean', shown?: string): boolean {
-  let [sum, size, count, nonzero] = [0, 0, 0, 0]
-  for (let row = 0; row < values.length - 1; row++) {
-    if (Number.isNaN(values[row])) continue
-    sum += values[row]
-    size += Math.abs(values[row])
-    count++
-    if (values[row] !== 0) nonzero++
-  }
+  const { sum, size, count, nonzero } = tally(values.subarray(0, -1))
   const decimals = (/[.,](\d+)\D*$/.exec(shown ?? '')?.[1].length ?? 0) + (shown?.includes('%') ? 2 : 0)
   const slack = Math.max(0.5, statistic === 'mean' ? 0 : Math.min(count / 2, Math.sqrt(count)))
   const gap = Math.abs(values.at(-1)! - (statistic === 'mean' ? sum / count : sum))

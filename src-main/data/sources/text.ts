@@ -4,6 +4,7 @@ import Papa from 'papaparse'
 import type { FileReading } from '@shared/data/file-reading'
 import type { ReadOptions } from '@shared/recipe/data-read'
 import { refuse } from '@shared/refusal'
+import { sharedIntegers } from '@shared/table/table'
 import { defineTask, type Context } from '@main/engine/context'
 import { buildBlock, type CellBlock } from '../cells'
 import { enforceLimit, exceedsLimit } from '../limits'
@@ -68,21 +69,34 @@ function countBreaks(text: string): number {
   return count
 }
 
+/** Rows are taken one by one, since a result that the library keeps outlives its chunk and doubles the time. */
+function splitRows(text: string, { separator, unquoted }: Dialect): { rows: string[][]; misplaced?: Papa.ParseError } {
+  const rows: string[][] = []
+  let misplaced: Papa.ParseError | undefined
+  const step = ({ data, errors }: Papa.ParseStepResult<string[]>): void => {
+    rows.push(data)
+    if (errors.length > 0) misplaced ??= errors.find(({ code }) => code === 'InvalidQuotes')
+  }
+  Papa.parse(text, { delimiter: separator, newline: '\n', fastMode: unquoted, step })
+  return { rows: rows.splice(0), misplaced }
+}
+
 function parseChunk({ bytes, bounds, dialect }: Chunks, index: number, carried = ''): Parsed {
-  const { separator: delimiter, padded, unquoted } = dialect
+  const { separator, padded } = dialect
   let text = carried + linesOf(bytes.subarray(bounds[index], bounds[index + 1]))
   if (index === 0 && statedSeparator(text)) text = text.slice(text.indexOf('\n'))
-  if (padded) text = text.replace(new RegExp(`(^|[${delimiter}]) +"`, 'gm'), '$1"')
-  const parser = new Papa.Parser({ delimiter, newline: '\n', fastMode: unquoted })
-  const { data: rows, errors, meta } = parser.parse(text, 0, true) as Papa.ParseResult<string[]>
-  const lines = countBreaks(text.slice(0, meta.cursor))
+  if (padded) text = text.replace(new RegExp(`(^|[${separator}]) +"`, 'gm'), '$1"')
+  const { rows, misplaced } = splitRows(text, dialect)
+  // The last row is the nothing after the last line break, unless a quote is still open there.
+  const openLines = countBreaks(rows.pop()!.join(''))
+  const lines = countBreaks(text) - openLines
   const starts = [1]
   if (lines > rows.length) for (const row of rows) starts.push(starts.at(-1)! + 1 + countBreaks(row.join('')))
   return {
     block: buildBlock(rows, (row) => starts[row] ?? row + 1),
     lines,
-    unfinished: text.slice(meta.cursor),
-    misquoted: errors.length > 0 ? countBreaks(text.slice(0, errors[0].index)) + 1 : undefined
+    unfinished: openLines > 0 ? text.split('\n').slice(lines).join('\n') : '',
+    misquoted: misplaced && countBreaks(text.slice(0, misplaced.index)) + 1
   }
 }
 
@@ -100,7 +114,7 @@ const parseTask = defineTask('data.parse', (chunks: Chunks & { counts: Int32Arra
  * again, after the rest of that cell. Gives the line of a misplaced quote in place of the rows.
  */
 function parseAll(chunks: Chunks, context: Context): CellBlock[] | number {
-  const counts = new Int32Array(new SharedArrayBuffer(8))
+  const counts = sharedIntegers(2)
   const bets = context.map(parseTask, { ...chunks, counts }, chunks.bounds.length - 1)
   const blocks: CellBlock[] = []
   let [offset, carried] = [0, '']
