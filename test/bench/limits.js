@@ -59,10 +59,16 @@ const FILES = {
   '501 MB': text('x\n', 501_000, kilobyte('1\n')),
   '240 million cells, CSV': text('', 480_000, kilobyte(`${'1,'.repeat(49)}1\n`)),
   '240 million rows, CSV': text('', 480_000, kilobyte('1\n')),
+  '200 million cells after a sparse start, CSV': text(
+    `x,y\n${`1,${'a'.repeat(997)}\n`.repeat(1000)}`,
+    400_000,
+    kilobyte(`${'1,'.repeat(49)}1\n`)
+  ),
   'one line of 480 MB': text('', 480_000, kilobyte('1,')),
   'a quote open for 480 MB': text('x,y\n1,"', 480_000, kilobyte('some,text\n')),
   '2,100 MB unpacked, .xlsx': xlsx(2_100_000, kilobyte(' ')),
   '17,000 million cells, .xlsx': xlsx(SHEET_ROWS, () => '<row><c r="XFD1"><v>1</v></c></row>'),
+  '105 million cells, dense .xlsx': xlsx(SHEET_ROWS, () => `<row>${'<c><v>1</v></c>'.repeat(100)}</row>`),
   'a million levels': text('y,group\n', 1_000_000, (row) => `${measure(row, 0)},g${row}\n`)
 }
 

@@ -1,8 +1,10 @@
 import { truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { readBytes } from '@main/data/file'
 import { enforceTextLimits } from '@main/data/sources/text-size'
+import { Parts } from '@main/data/sources/workbook/parts'
+import { enforceSheetLimits } from '@main/data/sources/workbook/xlsx-size'
 import { Blobs } from '@main/project/blobs'
 import { takeSource } from '@main/project/sources'
 import { temporaryFolder } from '../project/support'
@@ -46,10 +48,62 @@ test.each([
   await expect(open(make())).rejects.toThrow(`than ${limit}, which is the limit.`)
 })
 
-test('too many cells are counted before any is parsed, and separators in quotes are not cells', () => {
-  const line = `${','.repeat(999)}\n`
-  expect(() => enforceTextLimits(Buffer.alloc(101_000_000, line), ',')).toThrow('100,000,000 cells')
-  expect(() => enforceTextLimits(Buffer.alloc(101_000_000, line).fill('"', 1e6, 1e6 + 1), ',')).not.toThrow()
+describe('text is counted before it is parsed', () => {
+  const wide = `${'1,'.repeat(9)}${','.repeat(990)}1\n`
+  const count = (line, start = '') =>
+    enforceTextLimits(Buffer.concat([Buffer.from(start), Buffer.alloc(102_000_000, line)]), ',')
+
+  test.each([
+    ['dense from the start', ''],
+    ['after a sparse start', `1,${'a'.repeat(997)}\n`.repeat(1000)],
+    ['after a quote inside a cell', '5" disk,1\n']
+  ])('too many cells, %s', (_, start) => expect(() => count(wide, start)).toThrow('100,000,000 cells'))
+
+  test.each([
+    ['separators inside quotes', `1,"a""${','.repeat(2000)}a"\n`],
+    ['empty cells after the last filled one', `1${','.repeat(2000)}""\n`],
+    ['letters of UTF-16 whose bytes are those of line ends', Buffer.from(`${'മലയാളം'.repeat(9)}\n`, 'utf16le')]
+  ])('%s do not count', (_, line) => expect(() => count(line)).not.toThrow())
+
+  test.each(['\n', '\r', '\r\n'])('lines that end in %j, up to the limit exactly', (end) => {
+    const lines = (count) => Buffer.alloc(count * (1 + end.length), `1${end}`)
+    expect(() => enforceTextLimits(lines(20_000_000))).not.toThrow()
+    expect(() => enforceTextLimits(lines(20_000_001))).toThrow('20,000,000 lines')
+  })
+
+  test('an endless line', () => expect(() => count('a', 'x\n1\n')).toThrow('longer than 10 MB'))
+})
+
+describe('a sheet is counted before it is parsed', () => {
+  // Column XFD is the 16,384th, so 6,103 such rows are within the limit, and 6,104 past it.
+  const rows = (cell, count = 6104) => `<row><c r="A1"><v>1</v></c>${cell}</row>`.repeat(count)
+  const count = async (sheet) =>
+    enforceSheetLimits(await Parts.open(xlsxOf(sheet)), 'xl/sheet.xml', [' ', 'text'], () => undefined)
+
+  test.each([
+    '<c r="XFD1"><v>1</v></c>',
+    '<c r="XFD1" t="s"><v>1</v></c>',
+    '<c r="XFD1"><f>A1</f><v>1</v></c>',
+    '<c r="XFD1" t="inlineStr"><is><t>text</t></is></c>'
+  ])('rows that reach %s', async (cell) => {
+    await count(`<dimension ref="A1:XFD1048576"/>${rows(cell, 6103)}`)
+    await expect(count(`<dimension ref="A1"/>${rows(cell)}`)).rejects.toThrow('100,000,000 cells')
+  })
+
+  test('cells that do not state their place', async () => {
+    const last = (cells) => `<row>${'<c/>'.repeat(cells - 2)}<c s="1"><v>1</v></c><c><v>1</v></c></row>`
+    const others = rows('<c r="XFD1"><v>1</v></c>', 6103)
+    await count(others + last(8448))
+    await expect(count(others + last(8449))).rejects.toThrow('100,000,000 cells')
+  })
+
+  test.each([
+    '<c r="XFD1" s="1"/>',
+    '<c r="XFD1" t="s"><v>0</v></c>',
+    '<c r="XFD1" t="str"><f>""</f><v></v></c>',
+    '<c r="XFD1" t="inlineStr"><is><t> </t></is></c>',
+    '<!-- <c r="XFD1"><v>1</v></c> -->'
+  ])('%s is no cell', (cell) => expect(count(rows(cell))).resolves.toBeUndefined())
 })
 
 test('a category of too many levels is refused', async () => {

@@ -67,6 +67,7 @@ describe('files that span many chunks', () => {
   test('lines are counted across chunks', async () => {
     const line = text.split('\n').length
     await expect(open(`${text}1,2,3\n4,5\n`)).rejects.toThrow(`line ${line},`)
+    await expect(open(`${text}"1\n","a"b\n4,"5"\n`)).rejects.toThrow(`line ${line + 1} `)
     await expect(open(`${text}1,"never closed\n4,5\n`)).rejects.toThrow(`line ${line} `)
   })
 })

@@ -12,6 +12,7 @@ export interface Dialect {
   unquoted?: boolean
 }
 
+export const SAMPLE_BYTES = 1 << 18
 const SAMPLE_ROWS = 300
 /** On a tie the comma loses, because it also turns up inside numbers and names. */
 const CANDIDATES = ['\t', ';', '|', ','] as const

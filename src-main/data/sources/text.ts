@@ -10,14 +10,13 @@ import { buildBlock, type CellBlock } from '../cells'
 import { enforceLimit, exceedsLimit } from '../limits'
 import { requireRows, type Sheet } from '../sheet'
 import { alignedToTabs } from './aligned'
-import { findDialect, statedSeparator, type Dialect } from './dialect'
+import { findDialect, SAMPLE_BYTES, statedSeparator, type Dialect } from './dialect'
 import { enforceTextLimits } from './text-size'
 
 /** Small enough that a chunk's strings stay in the processor's cache and die young. */
 const CHUNK_BYTES = 1 << 16
 /** Each chunk costs something for every column, so those of a wide file are longer. */
 const LEAST_CHUNK_ROWS = 48
-const SAMPLE_BYTES = 1 << 18
 const [LINE_FEED, CARRIAGE_RETURN] = [10, 13]
 
 interface Chunks {
@@ -164,6 +163,7 @@ export function readText(
   let dialect = findDialect(sample, options.separator)
   const { separator } = dialect
   if (separator === ' ') [bytes, dialect] = [Buffer.from(alignedToTabs(linesOf(bytes))), { separator: '\t' }]
+  if (bytes !== source) enforceTextLimits(bytes, dialect.separator)
   const lineBytes = Math.min(SAMPLE_BYTES, Math.ceil(sample.length / countBreaks(sample)))
   const chunkBytes = Math.max(CHUNK_BYTES, LEAST_CHUNK_ROWS * lineBytes)
   const chunks = { bytes: sharedBytes(bytes), bounds: chunkBounds(bytes, chunkBytes), dialect }

@@ -51,6 +51,13 @@ export class Parts {
     return this.entry(path).uncompressedSize
   }
 
+  async *pieces(path: string): AsyncGenerator<Buffer> {
+    for await (const chunk of await this.zip.openReadStreamPromise(this.entry(path))) {
+      // A part that is not compressed comes all at once.
+      for (let start = 0; start < chunk.length; start += PIECE_BYTES) yield chunk.subarray(start, start + PIECE_BYTES)
+    }
+  }
+
   /** The parser forgives everything, so damage is found here: by the checksum, and by elements left open. */
   async parse(path: string, listener: Listener, onProgress?: (fraction: number) => void): Promise<void> {
     const entry = this.entry(path)
@@ -71,15 +78,11 @@ export class Parts {
       { xmlMode: true }
     )
     const decoder = new StringDecoder()
-    for await (const chunk of await this.zip.openReadStreamPromise(entry)) {
-      checksum = crc32(chunk, checksum)
-      // A part that is not compressed comes all at once.
-      for (let start = 0; start < chunk.length; start += PIECE_BYTES) {
-        const piece = chunk.subarray(start, start + PIECE_BYTES)
-        if ((done += piece.length) - lastTag > MOST_BYTES_BETWEEN_TAGS) throw new Error(`${path} has an endless cell`)
-        parser.write(decoder.write(piece))
-        onProgress?.(done / entry.uncompressedSize)
-      }
+    for await (const piece of this.pieces(path)) {
+      checksum = crc32(piece, checksum)
+      if ((done += piece.length) - lastTag > MOST_BYTES_BETWEEN_TAGS) throw new Error(`${path} has an endless cell`)
+      parser.write(decoder.write(piece))
+      onProgress?.(done / entry.uncompressedSize)
     }
     if (depth > 0 || checksum !== entry.crc32) throw new Error(`${path} is not whole`)
   }

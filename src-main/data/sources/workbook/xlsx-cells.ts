@@ -47,7 +47,7 @@ export class CellText {
 }
 
 /** From 0, for a reference such as `AB12`. */
-function columnOf(reference: string): number {
+export function columnOf(reference: string): number {
   let column = 0
   for (let at = 0; reference.charCodeAt(at) > 64; at++) column = 26 * column + (reference.charCodeAt(at) & 31)
   return column - 1

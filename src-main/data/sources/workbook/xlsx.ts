@@ -11,6 +11,7 @@ import { numberReader, type NumberReader } from './number-formats'
 import { localName, type Parts } from './parts'
 import { SheetBuilder, type Workbook } from './sheet-builder'
 import { CellText, SheetListener, type Lookups } from './xlsx-cells'
+import { enforceSheetLimits } from './xlsx-size'
 
 interface Link {
   id?: string
@@ -73,6 +74,9 @@ export async function openXlsx(parts: Parts, context: Context): Promise<Workbook
   }
 
   async function readSheet(path: string, withoutFormulas = false): Promise<Sheet> {
+    await enforceSheetLimits(parts, path, lookups.strings, (fraction) => {
+      if (context.due()) context.report({ stage: 'Counting cells', fraction })
+    })
     const builder = new SheetBuilder(context)
     const listener = new SheetListener(lookups, builder, withoutFormulas)
     await parts.parse(path, listener, builder.report)
