@@ -6,12 +6,6 @@ import type { CategoryColumn, Column, Table } from '@shared/table/table'
 
 type SheetCell = Value | boolean | Date
 
-export interface SheetContents {
-  name: string
-  header: string[]
-  rows: SheetCell[][]
-}
-
 /** A table, with the text of the cells that its columns could not read. */
 export type Exportable = Table & { strays?: (CategoryColumn | undefined)[] }
 
@@ -71,10 +65,12 @@ export function tableToCsv(table: Exportable, { marked = true } = {}): Uint8Arra
 }
 
 /** Text is stored as text, which a spreadsheet never takes for a formula. */
-export async function rowsToXlsx(sheets: SheetContents[]): Promise<Uint8Array> {
-  const { writeSheets } = await import('./sources/workbook/write')
-  return writeSheets(
-    sheets.map(({ name, header, rows }) => ({ name, rows: [header, ...rows.map((row) => row.map(finiteOrNull))] }))
+export async function rowsToXlsx(title: string, header: string[], rows: Value[][]): Promise<Uint8Array> {
+  const { writeSheet } = await import('./sources/workbook/write')
+  return writeSheet(
+    title,
+    header,
+    rows.map((row) => row.map(finiteOrNull))
   )
 }
 
@@ -93,7 +89,7 @@ export async function tableToXlsx(table: Exportable): Promise<Uint8Array> {
   const formats = table.columns.map((column) =>
     column.type === 'date' ? `yyyy-mm-dd${hasTimes(column.values) ? ' hh:mm:ss' : ''}` : undefined
   )
-  return (await import('./sources/workbook/write')).writeLongSheet(namesOf(table), formats, rows())
+  return (await import('./sources/workbook/write')).writeSheet('Data', namesOf(table), rows(), formats)
 }
 
 export async function exportTable({

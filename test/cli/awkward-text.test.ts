@@ -84,10 +84,7 @@ test('a project keeps its names and notes, and prints them as they are', async (
 
 test('exported tables hold the text as it is, and no formula', async () => {
   const { table } = await open(CSV)
-  const workbooks = [
-    await exportTable({ table, format: 'xlsx' }),
-    await rowsToXlsx([{ name: CONTROLS, header: NAMES, rows: ROWS }])
-  ]
+  const workbooks = [await exportTable({ table, format: 'xlsx' }), await rowsToXlsx(CONTROLS, NAMES, ROWS)]
   for (const bytes of workbooks) {
     const [sheet] = Object.values(readWorkbook(bytes).Sheets)
     expect(utils.sheet_to_json(sheet, { header: 1 })).toEqual([NAMES, ...ROWS])

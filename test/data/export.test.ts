@@ -33,8 +33,19 @@ describe('export', () => {
     expect(Buffer.from(await exportTable({ table: { ...table, strays }, format: 'csv' })).toString()).toContain('<0.1')
   })
 
-  test('sheets get names that a workbook allows', async () => {
-    const sheets = ['a/b', 'A:b', 'x'.repeat(40)].map((name) => ({ name, header: ['h'], rows: [[1]] }))
-    expect((await open(await rowsToXlsx(sheets))).loaded.read.reading.sheets).toEqual(['a b', 'A b 2', 'x'.repeat(27)])
+  test.each([
+    ['a/b:c', 'a b c'],
+    ['x'.repeat(40), 'x'.repeat(31)],
+    ['history', 'history 1'],
+    ['?', 'Sheet']
+  ])('a sheet titled %s gets a name that Excel allows', async (title, name) => {
+    expect((await open(await rowsToXlsx(title, ['h'], [[1]]))).loaded.read.reading.sheets).toEqual([name])
+  })
+
+  test('text that spells an error stays text, and the XML holds no banned character', async () => {
+    const bytes = await rowsToXlsx('Levels', ['level'], [['#N/A'], ['a\uffffb']])
+    const sheet = strFromU8(unzipSync(bytes)['xl/worksheets/sheet1.xml'])
+    expect(sheet).toContain('<t>#N/A</t>')
+    expect(sheet).toContain('<t>a_xFFFF_b</t>')
   })
 })

@@ -170,4 +170,13 @@ describe('a workbook that is not whole is refused', () => {
     ['endless nesting', xlsxOf('<a>'.repeat(1000))],
     ['half an .xls file', whole.subarray(0, whole.length / 2)]
   ])('%s', (_, bytes) => expect(open(bytes)).rejects.toThrow(/damaged/))
+
+  test('an .xls file with any sector of its rows blanked', async () => {
+    const rows = Array.from({ length: 1000 }, (_, row) => [row + 0.5, -row])
+    const book = utils.book_new(utils.aoa_to_sheet([['a', 'b'], ...rows]), 'Data')
+    const file = write(book, { type: 'buffer', bookType: 'biff8' })
+    expect((await open(file)).table.rows).toBe(1000)
+    for (let start = 8192; start < 28_000; start += 512)
+      await expect(open(Buffer.from(file).fill(0, start, start + 512))).rejects.toThrow(/damaged.*breaks off/)
+  })
 })

@@ -24,5 +24,5 @@ export async function html(input: Omit<ReportContent, 'date' | 'version'> & { fo
 }
 
 export function tableFile({ kind, name, header, rows }: TableFile): string | Promise<Uint8Array> {
-  return kind === 'csv' ? rowsToCsv(header, rows) : rowsToXlsx([{ name, header, rows }])
+  return kind === 'csv' ? rowsToCsv(header, rows) : rowsToXlsx(name, header, rows)
 }

@@ -1,5 +1,6 @@
 // Loaded on first use, so that reading text starts quickly.
 import { listed } from '@shared/document/format'
+import { messageOf } from '@shared/protocol/core/channel'
 import { Refusal, refuse } from '@shared/refusal'
 import { suggestion } from '@shared/table/table'
 import type { Context } from '@main/engine/context'
@@ -44,7 +45,8 @@ export async function readWorkbook(bytes: Uint8Array, sheet: string | undefined,
     return await readSheet(await open(bytes, context), sheet)
   } catch (error) {
     if (error instanceof Refusal) throw error
-    const { message } = error as Error
+    // SheetJS also throws plain text.
+    const message = messageOf(error)
     if (/password|encrypt/i.test(message)) refuse('The workbook is protected by a password. Save a copy without one.')
     return refuse(`The file is damaged, incomplete or not a workbook. Save or download it again. (${message})`)
   }
