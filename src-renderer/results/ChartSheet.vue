@@ -6,7 +6,7 @@ import { THEMES } from '@shared/document/drawing/theme'
 import { isDark } from '@renderer/ui'
 import { inTurn, loadDrawing } from './drawing'
 import { useNumberFormat } from './number-format'
-import { useNearness } from './visibility'
+import { pixelRatio, useNearness } from './visibility'
 
 /** One canvas of panels. It keeps its place while out of view, and is drawn when it comes near. */
 const props = defineProps<{ panels: readonly Panel[]; width: number; columns: number }>()
@@ -30,7 +30,11 @@ async function draw(): Promise<void> {
     stale.value = false
     if (!canvas.value) return
     const size = { width: props.width, height: height.value }
-    chart ??= init(canvas.value, null, size)
+    // ECharts reads the ratio once, and cannot change a chart's.
+    if (chart?.getDevicePixelRatio() !== pixelRatio.value) {
+      chart?.dispose()
+      chart = init(canvas.value, null, { ...size, devicePixelRatio: pixelRatio.value })
+    }
     if (chart.getWidth() !== size.width || chart.getHeight() !== size.height) {
       chart.clear()
       chart.resize(size)
@@ -39,7 +43,7 @@ async function draw(): Promise<void> {
   })
 }
 
-watch([() => props.panels, look], () => (stale.value = true))
+watch([() => props.panels, look, pixelRatio], () => (stale.value = true))
 watch(
   () => stale.value && near.value,
   async (due) => {

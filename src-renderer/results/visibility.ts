@@ -2,6 +2,10 @@ import { onBeforeUnmount, onMounted, ref, type Ref, type ShallowRef } from 'vue'
 
 type Target = Readonly<ShallowRef<HTMLElement | null>>
 
+/** It changes with the window's zoom, and from one monitor to another. */
+export const pixelRatio = ref(devicePixelRatio)
+addEventListener('resize', () => (pixelRatio.value = devicePixelRatio))
+
 function observe(element: Target, observer: ResizeObserver | IntersectionObserver): void {
   onMounted(() => observer.observe(element.value!))
   onBeforeUnmount(() => observer.disconnect())

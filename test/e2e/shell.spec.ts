@@ -3,7 +3,7 @@ import { createServer } from 'node:net'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { example, expect, ROOT, test } from './harness'
-import { state } from './projects-support'
+import { add, importData, regression, state } from './projects-support'
 
 test('the page has no Node, and may make only declared, valid calls', async ({ app }) => {
   const globals = await app.page.evaluate(() => [typeof require, typeof process, Object.keys(window.credence)])
@@ -67,4 +67,20 @@ test('the page cannot run injected code, leave, or reach a server', async ({ app
   expect([(await state(app)).title, connections]).toEqual(['Untitled', 0])
   server.close()
   expect(app.errors.splice(0).join()).toContain('Content Security Policy')
+})
+
+test('charts are drawn again, as sharp as before, when the window is zoomed', async ({ app }) => {
+  await importData(app, example('penguins.csv'))
+  await add(app, 'Mass', regression('body_mass_g ~ flipper_length_mm'))
+  await app.menu('show-models')
+  await app.page.getByText('Mass', { exact: true }).first().click()
+  await app.menu('run')
+  const chart = app.page.getByLabel('Result', { exact: true }).locator('[data-drawn]').first()
+  const density = async () => {
+    await chart.scrollIntoViewIfNeeded()
+    return chart.locator('canvas').evaluate((canvas) => canvas.width / canvas.clientWidth)
+  }
+  await expect.poll(density).toBe(1)
+  await app.electron.evaluate(({ webContents }) => webContents.getAllWebContents()[0].setZoomFactor(1.25))
+  await expect.poll(density).toBeCloseTo(1.25, 2)
 })
