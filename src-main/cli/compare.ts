@@ -30,7 +30,7 @@ export async function compare(file: string, options: CompareOptions, tools: Tool
     const input = { table: loaded.table, settings, members, withPresentation: !json || report !== undefined }
     return { loaded, ...(await tools.team.run('compare', 'compare', input, { onProgress })) }
   })
-  printDataNotes(compared.loaded.notices, recipe)
+  printDataNotes(compared.loaded.notices, listed, [data, settings])
   await show(compared, json)
   if (report) await writeRecipeReport(report, recipe, compared, tools)
 }

@@ -1,4 +1,6 @@
 import { printable } from '@shared/document/printable'
+import type { Analysis } from '@shared/recipe/analysis'
+import { mightRead } from '@shared/recipe/might-read'
 import type { Loaded } from '@main/host/jobs/data'
 
 export function print(text: string): Promise<void> {
@@ -19,12 +21,9 @@ export function printError(text: string): void {
 /** The width of a line: the terminal's, or a generous one for a file or a pipe. */
 export const lineWidth = (): number => process.stdout.columns || 120
 
-/** What was skipped or left unsettled in reading a file, less what concerns a column that the recipes cannot use. */
-export function printDataNotes(notices: Loaded['notices'], recipes: unknown): void {
-  const text = JSON.stringify(recipes)
-  const usesEveryColumn = /[~+(] *\.(?![\w.])/.test(text)
-  for (const { message, column } of notices) {
-    const concerns = column === undefined || usesEveryColumn || text.includes(JSON.stringify(column).slice(1, -1))
-    if (concerns) printError(`Note on the data: ${message}`)
-  }
+/** What was skipped or left unsettled in reading a file, less what concerns a column that no analysis can use. */
+export function printDataNotes(notices: Loaded['notices'], analyses: Analysis[], settings?: unknown): void {
+  const readers = analyses.map((analysis) => mightRead(analysis, settings))
+  for (const { message, column } of notices)
+    if (column === undefined || readers.some((isRead) => isRead(column))) printError(`Note on the data: ${message}`)
 }

@@ -17,7 +17,7 @@ export async function runRecipeFile(file: string, options: RunOptions, tools: To
 
   const withPresentation = !json || report !== undefined
   const fitted = await withProgress((onProgress) => fitRecipe(recipe, tools.team, { withPresentation, onProgress }))
-  printDataNotes(fitted.loaded.notices, recipe)
+  printDataNotes(fitted.loaded.notices, [recipe])
   await show(fitted, json)
   if (draws) await files!.writeDraws(draws, recipe, fitted, tools.team)
   if (report) await files!.writeRecipeReport(report, recipe, fitted, tools)

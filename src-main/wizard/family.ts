@@ -4,6 +4,7 @@ import { parseFormula } from '@shared/expression/formula'
 import type { Analysis } from '@shared/recipe/analysis'
 import { applyPatch } from '@shared/recipe/patch'
 import { attempt } from '@shared/attempt'
+import { withoutGaps } from '@shared/table/columns'
 import { findColumn, type Column, type Table } from '@shared/table/table'
 import { evaluateVariable } from '@main/engine/formula/variables'
 import type { SpecOf } from '@main/engine/model'
@@ -16,7 +17,7 @@ type Nature = 'two-level' | 'count' | 'measurement'
 type Modelled = SpecOf<'regression' | 'distribution'>
 
 const presentValues = (column: Column): Float64Array =>
-  'values' in column ? column.values.filter((value) => !Number.isNaN(value)) : new Float64Array()
+  'values' in column ? withoutGaps(column.values) : new Float64Array()
 
 /** Ages and ratings are whole numbers too, so a count must also reach zero and lean towards it, or be named as one. */
 function natureOf(column: Column): Nature {

@@ -1,6 +1,6 @@
 import { refuse } from '../refusal'
 import { asCategory, categoryColumn, cellLabel, codedColumn, isMissing } from '../table/columns'
-import { MILLISECONDS_PER_DAY, numericColumn, rowCount } from '../table/columns'
+import { MILLISECONDS_PER_DAY, numericColumn, rowCount, withoutGaps } from '../table/columns'
 import { sharedFloats, sharedIntegers, type Column } from '../table/table'
 import { isNumeric, mapLabels, mapNumbers, numbersOf, rowsOf, sharingLevels, shown } from './operands'
 import { strideOf, truthsOf, zipNumbers } from './operands'
@@ -29,7 +29,7 @@ function mathematical(usage: string, help: string, rule: (value: number) => numb
   return unary(usage, help, (operand) => mapNumbers(operand, rule))
 }
 
-const present = (operand: Column): Float64Array => numbersOf(operand).filter((value) => !Number.isNaN(value))
+const present = (operand: Column): Float64Array => withoutGaps(numbersOf(operand))
 const sum = (values: Float64Array): number => values.reduce((total, value) => total + value, 0)
 const mean = (values: Float64Array): number => sum(values) / values.length
 

@@ -124,6 +124,13 @@ export function asCategory(column: Column): CategoryColumn {
   return codedColumn(column.name, codes, levels)
 }
 
+export function withoutGaps(values: Float64Array): Float64Array {
+  const present = new Float64Array(values.length)
+  let count = 0
+  for (let row = 0; row < values.length; row++) if (!Number.isNaN(values[row])) present[count++] = values[row]
+  return present.subarray(0, count)
+}
+
 export function takeValues(values: Float64Array, rows: ArrayLike<number>): Float64Array {
   const taken = sharedFloats(rows.length)
   for (let at = 0; at < rows.length; at++) taken[at] = values[rows[at]]

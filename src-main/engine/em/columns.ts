@@ -1,4 +1,5 @@
 import { refuse } from '@shared/refusal'
+import { withoutGaps } from '@shared/table/columns'
 import { usableColumn, type NumericColumn, type Table } from '@shared/table/table'
 import { cholesky, submatrix } from '../numeric/matrix'
 import { extent, moments, range } from '../numeric/statistics'
@@ -25,13 +26,6 @@ export function measurements(table: Table, names: string[], most: number): Numer
   const repeated = names.find((name, index) => names.indexOf(name) < index)
   if (repeated !== undefined) refuse(`The column "${repeated}" is chosen twice.`)
   return names.map((name) => measurement(table, name))
-}
-
-export function withoutGaps(values: Float64Array): Float64Array {
-  const present = new Float64Array(values.length)
-  let count = 0
-  for (let row = 0; row < values.length; row++) if (!Number.isNaN(values[row])) present[count++] = values[row]
-  return present.subarray(0, count)
 }
 
 /** The mean and SD (divisor n) of the values that are there. Refuses a column that does not vary. */

@@ -1,7 +1,7 @@
+import { withoutGaps } from '@shared/table/columns'
 import { toShared } from '@shared/table/table'
 import type { Stepped } from '../../em/ascend'
 import { spikeHandicap, type Extent } from '../../em/collapse'
-import { withoutGaps } from '../../em/columns'
 import { normalFromMoments, VARIANCE_FLOOR } from '../../em/normals'
 import { defineEm, type Steps } from '../../em/search'
 import type { Random } from '../../numeric/random'
