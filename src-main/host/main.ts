@@ -15,10 +15,10 @@ interface ParentPort {
 
 const parent = (process as unknown as { parentPort: ParentPort }).parentPort
 const script = join(import.meta.dirname, 'thread.js')
-const resources = new Resources(
-  { data: new Team({ script, preload: ['data'] }), fits: new Team({ script, preload: ['analysis'] }) },
-  (id, run) => parent.postMessage({ type: 'run', id, run })
-)
+const onSilence = (): void => parent.postMessage({ type: 'silence', isSilent: data.isSilent || fits.isSilent })
+const data = new Team({ script, preload: ['data'], onSilence })
+const fits = new Team({ script, preload: ['analysis'], onSilence })
+const resources = new Resources({ data, fits }, (id, run) => parent.postMessage({ type: 'run', id, run }))
 const handlers = byName(import.meta.glob<Handler<Workspace>[]>('./services/*.ts', { eager: true, import: 'default' }))
 
 let open: { folder: string; project: Project }
@@ -32,9 +32,9 @@ const responder = new Responder(
   console.error
 )
 
-parent.on('message', ({ data }) => {
-  if (data.type === 'project') open = data
-  else void responder.receive(data)
+parent.on('message', ({ data: message }) => {
+  if (message.type === 'project') open = message
+  else void responder.receive(message)
 })
 
 // Electron would only warn, and leave a call waiting for ever. Main fails the calls of a host that has ended.

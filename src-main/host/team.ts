@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os'
 import { MessageChannel, Worker } from 'node:worker_threads'
+import { SILENCE_SECONDS } from '@shared/protocol/core/bridge'
 import { Refusal } from '@shared/refusal'
 import type { Progress } from '@shared/result/progress'
 import type { JobInput, JobModule, JobName, JobOutput } from './jobs'
@@ -7,6 +8,7 @@ import { fromFailure, type JobRequest, type Outcome, type ThreadMessage, type Th
 
 const MAX_THREADS = 8
 const LOST = 'A thread of the engine stopped unexpectedly, perhaps for lack of memory.'
+const CANCELLED = 'It was cancelled while the engine was silent. Your project is unharmed: try again.'
 
 export interface TeamOptions {
   /** The built `thread.js`. */
@@ -14,6 +16,8 @@ export interface TeamOptions {
   threads?: number
   /** Modules to load before any job asks for them. */
   preload?: JobModule[]
+  /** Hears of each change of `isSilent`. */
+  onSilence?: () => void
 }
 
 export interface RunOptions {
@@ -34,6 +38,9 @@ function defaultThreads(): number {
  * cancelling a job, or losing a thread, ends them all and starts new ones.
  */
 export class Team {
+  /** Whether the job has long reported nothing. A long step looks like a hang, so only the user may end it. */
+  isSilent = false
+  private silenceTimer?: NodeJS.Timeout
   private workers: Worker[] = []
   private running?: Running
   private queue: Promise<unknown> = Promise.resolve()
@@ -65,22 +72,43 @@ export class Team {
     this.running?.settle(reason)
   }
 
+  cancelIfSilent(): void {
+    if (this.isSilent) this.restart(new Refusal(CANCELLED))
+  }
+
+  private restart(reason: Error): void {
+    this.close(reason)
+    this.start()
+  }
+
+  /** Starts the wait for the running job's next sign of life, if there is a job. */
+  private listenAfresh(): void {
+    clearTimeout(this.silenceTimer)
+    this.setSilent(false)
+    if (this.running) this.silenceTimer = setTimeout(() => this.setSilent(true), 1000 * SILENCE_SECONDS)
+  }
+
+  private setSilent(isSilent: boolean): void {
+    if (isSilent === this.isSilent) return
+    this.isSilent = isSilent
+    this.options.onSilence?.()
+  }
+
   private dispatch(request: JobRequest, options: RunOptions): Promise<unknown> {
     options.signal?.throwIfAborted()
     if (this.workers.length === 0) this.start()
     return new Promise((resolve, reject) => {
-      const cancel = (): void => {
-        this.close(options.signal!.reason)
-        this.start()
-      }
+      const cancel = (): void => this.restart(options.signal!.reason)
       const settle = (outcome: Outcome | Error): void => {
         this.running = undefined
+        this.listenAfresh()
         options.signal?.removeEventListener('abort', cancel)
         if ('output' in outcome) resolve(outcome.output)
         else reject('failure' in outcome ? fromFailure(outcome.failure) : outcome)
       }
       this.workers[0].postMessage(request)
       this.running = { ...options, settle }
+      this.listenAfresh()
       options.signal?.addEventListener('abort', cancel)
     })
   }
@@ -100,8 +128,9 @@ export class Team {
     }
     worker.on('message', (message: ThreadMessage) => {
       if (!this.workers.includes(worker)) return
-      if ('progress' in message) this.running?.onProgress?.(message.progress)
-      else this.running?.settle(message)
+      if (!('progress' in message)) return this.running?.settle(message)
+      this.listenAfresh()
+      this.running?.onProgress?.(message.progress)
     })
     // Node reports a full heap as an error, and Electron only as an exit.
     worker.on('error', (error: NodeJS.ErrnoException) => error.code === 'ERR_WORKER_OUT_OF_MEMORY' || lose(error))

@@ -55,6 +55,11 @@ export class Workspace {
     return this.resources.teams[team].run(module, name, input, this.options)
   }
 
+  /** Ends whichever job has gone silent, whoever asked for it. */
+  cancelSilent(): void {
+    for (const team of Object.values(this.resources.teams)) team.cancelIfSilent()
+  }
+
   /** The bytes of the project's source, or of another, such as the incoming one. */
   bytes(source = this.project.source): Promise<Uint8Array> {
     return this.resources.tables.bytes(this.blobs, (source ?? refuse('Open a data file first.')).blob)

@@ -18,7 +18,8 @@ export class HostProcess {
 
   constructor(
     private readonly current: () => OpenProject,
-    private readonly onRun: (id: string, run: Run) => void
+    private readonly onRun: (id: string, run: Run) => void,
+    private readonly onSilence: (isSilent: boolean) => void
   ) {}
 
   /** Gets the engine ready before its first call. */
@@ -45,11 +46,15 @@ export class HostProcess {
     const child = utilityProcess.fork(bundled('out/main/host.js'), [], { serviceName: 'Credence engine' })
     child.on('message', (message: FromHost) => {
       if (message.type === 'run') this.onRun(message.id, message.run)
+      else if (message.type === 'silence') this.onSilence(message.isSilent)
       else this.caller.receive(message)
     })
     child.on('spawn', () => this.closed && child.kill())
+    // An exit follows. Unheard, this event would be thrown in main.
+    child.on('error', (type, location) => console.error(type, location))
     child.on('exit', () => {
       this.child = this.known = undefined
+      this.onSilence(false)
       this.caller.abandon(new Refusal(STOPPED))
     })
     return (this.child = child)

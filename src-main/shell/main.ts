@@ -13,6 +13,8 @@ function filesIn(argv: string[], folder: string): string[] {
   return plain.slice(process.defaultApp ? 2 : 1).map((path) => resolve(folder, path))
 }
 
+const LAUNCH = { files: filesIn(process.argv, process.cwd()) }
+
 async function start(): Promise<Desk> {
   await app.whenReady()
   servePage()
@@ -32,18 +34,18 @@ function run(): void {
     const window = (await started).active
     for (const path of paths) window.attempt(() => openPath(window, path))
   }
-  void open(filesIn(process.argv, process.cwd()))
+  void open(LAUNCH.files)
   app.on('open-file', (event, path) => {
     event.preventDefault()
     void open([path])
   })
-  app.on('second-instance', async (_event, _argv, _folder, files) => {
-    ;(await started).active.browser.show()
-    await open(files as string[])
+  app.on('second-instance', async (_event, _argv, _folder, launch) => {
+    ;(await started).active.comeForward()
+    await open((launch as typeof LAUNCH).files)
   })
   app.on('window-all-closed', () => app.quit())
 }
 
 // A second launch hands its files to the first, so that one process owns the recovery folder.
-if (app.requestSingleInstanceLock(filesIn(process.argv, process.cwd()))) run()
+if (app.requestSingleInstanceLock(LAUNCH)) run()
 else app.quit()

@@ -54,7 +54,7 @@ export async function discardRecovery({ desk, browser }: ProjectWindow, id: stri
 async function openProject(from: ProjectWindow, path: string): Promise<void> {
   const { desk } = from
   const showing = [...desk.windows].find(({ open }) => open.path === path)
-  if (showing) return showing.browser.show()
+  if (showing) return showing.comeForward()
   const left = desk.abandoned.find(({ file }) => file?.path === path)
   if (left) {
     const question = { message: `Credence stopped while "${left.title}" had unsaved changes.` }

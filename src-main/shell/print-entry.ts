@@ -13,7 +13,7 @@ async function print(): Promise<void> {
 }
 
 lockDown()
-app.setPath('userData', join(folder, 'profile'))
+app.setPath('userData', folder)
 app.disableHardwareAcceleration()
 app.dock?.hide()
 // Closing the window would otherwise end the process before the file is written.

@@ -55,7 +55,8 @@ export class ProjectWindow {
   ) {
     this.host = new HostProcess(
       () => this.open,
-      (id, run) => void this.open.attach(id, run)
+      (id, run) => void this.open.attach(id, run),
+      (isSilent) => this.emit('silent', isSilent)
     )
     this.browser = createBrowser(desk.preferences.values.window)
     this.browser.on('page-title-updated', (event) => event.preventDefault())
@@ -82,6 +83,11 @@ export class ProjectWindow {
       this.report(`Save soon: if Credence crashed now, your latest changes would be lost. ${messageOf(error)}`)
     this.refresh()
     return this
+  }
+
+  comeForward(): void {
+    if (this.browser.isMinimized()) this.browser.restore()
+    this.browser.show()
   }
 
   emit<Name extends keyof Events>(name: Name, payload: Events[Name]): void {

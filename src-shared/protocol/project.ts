@@ -44,5 +44,6 @@ export const projectCalls = {
   save: call('project.save', nothing),
   finishing: call('project.finishing', finishingSchema),
   cancelBusy: call('project.cancelBusy', nothing),
+  cancelSilent: call('project.cancelSilent', nothing),
   result: call('project.result', z.strictObject({ blob: blobId })).returns<StoredResult>()
 }

@@ -40,7 +40,7 @@ test('when the engine is killed the window says so, and the next run works', asy
   expect(await engines(app)).toHaveLength(1)
 })
 
-/** A copy of the app whose threads go wrong when they are given an analysis with one of these seeds. */
+/** A copy of the app whose threads go wrong on the input that `faulty-thread.js` names. */
 function faultyApp(folder) {
   const copy = join(folder, 'app')
   cpSync(join(ROOT, 'out'), join(copy, 'out'), { recursive: true })
@@ -49,6 +49,43 @@ function faultyApp(folder) {
   cpSync(join(import.meta.dirname, 'faulty-thread.js'), join(copy, 'out/main/thread.js'))
   return { executable: findElectron().command, files: [copy] }
 }
+
+test('a fatal error of the engine is not thrown in main', async ({ app }) => {
+  await importData(app, example('penguins.csv'))
+  await app.electron.evaluate(({ utilityProcess }) => {
+    const { fork } = utilityProcess
+    utilityProcess.fork = (...inputs) => (globalThis.engine = fork(...inputs))
+  })
+  process.kill((await engines(app))[0].pid, 'SIGKILL')
+  await expect.poll(() => app.call('data.overview', {}).then(({ rows }) => rows, String)).toBe(344)
+  // Only a debug build of Electron can bring this about.
+  expect(await app.electron.evaluate(() => globalThis.engine.emit('error', 'FatalError', 'planted', '{}'))).toBe(true)
+})
+
+const silence = (app) => app.page.getByRole('region', { name: 'Engine' })
+
+async function cancelOnceSilent(app, screenshot) {
+  await expect(silence(app)).toContainText('may be stuck', { timeout: 45_000 })
+  await app.screenshot(screenshot)
+  await silence(app).getByRole('button', { name: 'Cancel' }).click()
+  await expect(silence(app)).toBeHidden()
+}
+
+test('when a thread hangs on data work the window says so, and the work behind it is done', async ({
+  launch,
+  folder
+}) => {
+  const app = await launch(faultyApp(folder))
+  const path = join(folder, 'line.csv')
+  writeFileSync(path, 'endless,y\n1.5,2\n2.5,4.5\n3.5,6\n4.5,9\n')
+  await importData(app, path)
+  await expect(app.page.getByText('4 rows and 2 columns')).toBeVisible()
+  const before = (await state(app)).project
+  const behind = app.call('data.quartiles', { column: 'y' })
+  await cancelOnceSilent(app, 'silent-data')
+  expect((await behind)[1]).toBe(5.25)
+  expect((await state(app)).project).toEqual(before)
+})
 
 test('when a thread throws, hangs or runs out of memory the window says so, and the next run works', async ({
   launch,
@@ -62,7 +99,9 @@ test('when a thread throws, hangs or runs out of memory the window says so, and 
     () => expect(app.page.getByText('A planted fault').first()).toBeVisible(),
     async () => {
       await expect(app.page.getByText('Stuck').first()).toBeVisible()
-      await cancel.click()
+      await expect(silence(app)).toBeHidden()
+      await cancelOnceSilent(app, 'silent-fit')
+      await expect(app.page.getByText('It was cancelled while the engine was silent')).toBeVisible()
     },
     () => expect(app.page.getByText('lack of memory').first()).toBeVisible()
   ]
@@ -165,33 +204,45 @@ test(`killed at ${KILLS} moments around a save, the file is whole and the last e
 })
 
 test('two hundred runs and cancellations leave no process and no growth', async ({ app }) => {
-  test.setTimeout(600_000)
+  test.setTimeout(900_000)
   await importData(app, example('penguins.csv'))
   await add(app, 'slow', SLOW)
   await add(app, 'quick', QUICK)
-  const cancelOnceRunning = () =>
-    new Promise((resolve) => {
-      const id = -Math.random()
-      window.credence.listen(
-        ([[, reply]]) => reply.id === id && resolve(window.credence.send(new Map([[0, { type: 'cancel', id }]])))
-      )
-      window.credence.send(new Map([[0, { type: 'call', id, name: 'analysis.run', input: { id: 'slow' } }]]))
-    })
+  await app.menu('show-models')
+  const pane = app.page.getByLabel('Result', { exact: true })
+  const session = await app.page.context().newCDPSession(app.page)
+  const runAndDraw = async (name) => {
+    await app.page.getByText(name, { exact: true }).first().click()
+    await app.menu('run')
+    await pane.getByRole('img').first().scrollIntoViewIfNeeded()
+    await expect(pane.locator('[data-drawn=true] canvas').first()).toBeVisible()
+  }
+  let seed = 0
   const rounds = async (count) => {
     for (let round = 0; round < count; round++) {
-      await app.page.evaluate(cancelOnceRunning)
-      await app.call('analysis.run', { id: 'quick' })
+      await runAndDraw('slow')
+      await pane.getByRole('button', { name: 'Cancel' }).click()
+      await app.call('project.edit', { kind: 'analysis', id: 'quick', analysis: { ...QUICK, seed: ++seed } })
+      await runAndDraw('quick')
+      await expect.poll(async () => (await state(app)).outOfDate).toEqual([])
     }
+    await pause(1000)
+    await session.send('HeapProfiler.collectGarbage')
+    const { usedSize } = await session.send('Runtime.getHeapUsage')
+    const { nodes, jsEventListeners } = await session.send('Memory.getDOMCounters')
     const all = await processes(app)
     const megabytesOf = (wanted) => all.find(({ name, type }) => [name, type].includes(wanted)).kilobytes / 1024
-    return { pids: all.map(({ pid }) => pid), engine: megabytesOf('Credence engine'), main: megabytesOf('Browser') }
+    const [engine, main, window] = ['Credence engine', 'Browser', 'Tab'].map(megabytesOf)
+    const pids = all.map(({ pid }) => pid)
+    return { pids, engine, main, window, heap: usedSize / 2 ** 20, nodes, listeners: jsEventListeners }
   }
   const early = await rounds(20)
   const late = await rounds(80)
   expect(late.pids).toEqual(early.pids)
-  for (const part of ['engine', 'main']) {
-    console.log(`The ${part} process went from ${Math.round(early[part])} MB to ${Math.round(late[part])} MB.`)
-    expect(late[part] - early[part]).toBeLessThan(40)
+  // Megabytes of three processes and of the page's heap, then counts in the page, where one leak a round makes 80.
+  for (const [part, slack] of Object.entries({ engine: 40, main: 40, window: 40, heap: 4, nodes: 80, listeners: 80 })) {
+    console.log(`${part}: from ${Math.round(early[part])} to ${Math.round(late[part])}`)
+    expect.soft(late[part] - early[part], part).toBeLessThan(slack)
   }
   expect((await state(app)).project.analyses.map(({ run }) => Boolean(run))).toEqual([false, true])
 

@@ -1,4 +1,5 @@
-// Wraps the engine's thread, and goes wrong on an analysis whose seed is 1000, 1001 or 1002.
+// Wraps the engine's thread, and goes wrong on an analysis whose seed is 1000, 1001 or 1002, and on a column
+// named "endless".
 import { setFlagsFromString } from 'node:v8'
 import { parentPort } from 'node:worker_threads'
 
@@ -22,6 +23,7 @@ const listen = parentPort.on.bind(parentPort)
 parentPort.on = (event, runJob) =>
   listen(event, (request) => {
     if (request.name === 'analyse') faults[request.input.analysis.seed]?.()
+    if (request.name === 'quartiles' && request.input.name === 'endless') for (;;);
     runJob(request)
   })
 await import('./sound-thread.js')

@@ -75,9 +75,15 @@ test('a project opens from the file manager, in the app that is already running'
   copyFileSync(path, copy)
   const { command, args } = findElectron()
   const opened = app.electron.waitForEvent('window')
+  // With no window manager, nothing can really be minimised.
+  await app.electron.evaluate(({ BrowserWindow }) => {
+    const restore = () => (globalThis.restored = true)
+    Object.assign(BrowserWindow.getAllWindows()[0], { isMinimized: () => !globalThis.restored, restore })
+  })
   for (const file of [path, copy]) spawnSync(command, [...args, `--user-data-dir=${folder}/user-data`, ROOT, file])
   const page = await opened
   await expect(page.getByText('copy', { exact: true })).toBeVisible()
+  expect(await app.electron.evaluate(() => globalThis.restored)).toBe(true)
   // The one that was already open got no second window.
   expect(app.electron.windows()).toHaveLength(2)
 

@@ -9,9 +9,14 @@ const jobs = {
     parentPort.postMessage({ progress: { stage: 'Stuck' } })
     for (;;);
   },
+  pauses(step) {
+    parentPort.postMessage({ progress: { stage: 'A long step' } })
+    while (Atomics.load(step, 0) === 0);
+    jobs.hangs()
+  },
   fills() {
     for (const hoard = []; ;) hoard.push(new Array(10_000).fill(0.5))
   }
 }
 
-parentPort.on('message', ({ name }) => jobs[name]())
+parentPort.on('message', ({ name, input }) => jobs[name](input))

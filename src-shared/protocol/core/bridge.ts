@@ -28,6 +28,9 @@ export interface Busy {
   cancellable: boolean
 }
 
+/** How long a job may report nothing before the window says that it may be stuck. */
+export const SILENCE_SECONDS = 30
+
 /** What main tells the window unasked. */
 export interface Events {
   project: ProjectState
@@ -37,6 +40,8 @@ export interface Events {
   problem: string
   /** Opening, saving or reloading is under way, or (undefined) has ended. */
   busy: Busy | undefined
+  /** Whether a job of the engine has reported nothing for `SILENCE_SECONDS`. */
+  silent: boolean
   /** The project is about to be saved or closed. The page answers with `project.finishing`. */
   'finish-edits': undefined
 }
