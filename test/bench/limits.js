@@ -47,15 +47,18 @@ const measure = (row, column) => ((row * 7919 * (column + 3)) % 100_003) / 100
 const cell = (letter, row, value) => `<c r="${letter}${row + 1}"${row ? '' : ' t="str"'}><v>${value}</v></c>`
 const fullRow = (row) =>
   `<row r="${row + 1}">${LETTERS.map((letter, at) => cell(letter, row, row ? measure(row, at) : letter)).join('')}</row>`
+const fullText = (separator) =>
+  text(
+    `${LETTERS.join(separator)}\n`,
+    SHEET_ROWS - 1,
+    (row) => `${LETTERS.map((_, at) => measure(row, at)).join(separator)}\n`
+  )
 const kilobyte = (unit) => () => unit.repeat(1000 / unit.length)
 
 const FILES = {
   'full sheet, 20 columns, .xlsx': xlsx(SHEET_ROWS, fullRow),
-  'full sheet, 20 columns, CSV': text(
-    `${LETTERS}\n`,
-    SHEET_ROWS - 1,
-    (row) => `${LETTERS.map((_, at) => measure(row, at))}\n`
-  ),
+  'full sheet, 20 columns, CSV': fullText(','),
+  'full sheet, 20 columns, set apart by spaces': fullText(' '),
   '501 MB': text('x\n', 501_000, kilobyte('1\n')),
   '240 million cells, CSV': text('', 480_000, kilobyte(`${'1,'.repeat(49)}1\n`)),
   '240 million rows, CSV': text('', 480_000, kilobyte('1\n')),
@@ -64,6 +67,7 @@ const FILES = {
     400_000,
     kilobyte(`${'1,'.repeat(49)}1\n`)
   ),
+  '240 million cells, set apart by spaces': text('', 480_000, kilobyte(`${'1 '.repeat(49)}1\n`)),
   'one line of 480 MB': text('', 480_000, kilobyte('1,')),
   'a quote open for 480 MB': text('x,y\n1,"', 480_000, kilobyte('some,text\n')),
   '2,100 MB unpacked, .xlsx': xlsx(2_100_000, kilobyte(' ')),

@@ -71,6 +71,12 @@ describe('text is counted before it is parsed', () => {
     expect(() => enforceTextLimits(lines(20_000_001))).toThrow('20,000,000 lines')
   })
 
+  test('cells set apart by spaces, unless the spaces may be inside cells', () => {
+    const spaced = (line) => enforceTextLimits(Buffer.alloc(210_000_000, line), ' ')
+    expect(() => spaced(`${'1 '.repeat(49)}1\n`)).toThrow('100,000,000 cells')
+    expect(() => spaced(`${'a '.repeat(49)} 1\n`)).not.toThrow()
+  })
+
   test('an endless line', () => expect(() => count('a', 'x\n1\n')).toThrow('longer than 10 MB'))
 })
 

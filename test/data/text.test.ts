@@ -64,6 +64,11 @@ describe('files that span many chunks', () => {
     expect(columns).toEqual({ id: [...rows.keys(), 12_000], note: [...rows.map(([, note]) => note), 'Köln €'] })
   })
 
+  test('columns set apart by spaces', async () => {
+    const { columns } = await open(`id x\n${rows.map(([id]) => `${id} ${id % 7}.5`).join('\n')}`)
+    expect(columns).toEqual({ id: [...rows.keys()], x: rows.map(([id]) => (id % 7) + 0.5) })
+  })
+
   test('lines are counted across chunks', async () => {
     const line = text.split('\n').length
     await expect(open(`${text}1,2,3\n4,5\n`)).rejects.toThrow(`line ${line},`)

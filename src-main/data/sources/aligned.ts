@@ -4,11 +4,16 @@ import { refuse } from '@shared/refusal'
 import { readNumber } from '../values/numbers'
 import { commonest } from './commonest'
 
+/** The cells of the line at an index. They are made when asked for, since all of them would not fit in memory. */
+type Splitter = (at: number) => string[]
+
+const BATCH_CHARACTERS = 1 << 16
 const WORDS = /"(?:[^"]|"")*"(?=\s|$)|\S+/g
 const PHRASES = /\S+(?: \S+)*/g
 
 const unquote = (token: string): string => (/^".*"$/.test(token) ? token.slice(1, -1).replaceAll('""', '"') : token)
 const tokens = (line: string, pattern: RegExp): string[] => (line.match(pattern) ?? []).map(unquote)
+const countTokens = (line: string, pattern: RegExp): number => line.match(pattern)?.length ?? 0
 const isRule = (line: string): boolean => /^[-=_+ ]+$/.test(line) && /[-=_]{3}/.test(line)
 const isRemark = (line: string): boolean => /^\s*(?:#|$)/.test(line)
 
@@ -30,28 +35,29 @@ export function looksAligned(lines: string[]): boolean {
 }
 
 /** Splits by `pattern` if that gives the same cells in every line of the table, titles and footnotes aside. */
-function splitEvenly(lines: string[], pattern: RegExp): string[][] | undefined {
-  const rows = lines.map((line) => tokens(line, pattern))
-  const { value: width } = commonest(rows.map((row) => row.length).filter(Boolean))
-  const isFull = (row: string[], at: number): boolean => row.length === width && !isRemark(lines[at])
-  const [first, last] = [rows.findIndex(isFull), rows.findLastIndex(isFull)]
-  const hasNumber = (row: string[]): boolean => row.some((cell) => readNumber(cell))
-  const uneven = (row: string[], at: number): boolean =>
-    !isFull(row, at) && !isRemark(lines[at]) && at > first && (at < last || (row.length < width && hasNumber(row)))
-  if (width < 2 || first < 0 || rows.some(uneven)) return undefined
-  const above = rows[first - 1] ?? []
-  if (hasNumber(rows[first]) && above.length > 0) {
+function splitEvenly(lines: string[], pattern: RegExp): Splitter | undefined {
+  const lengths = lines.map((line) => countTokens(line, pattern))
+  const { value: width } = commonest(lengths.filter(Boolean))
+  const isFull = (length: number, at: number): boolean => length === width && !isRemark(lines[at])
+  const [first, last] = [lengths.findIndex(isFull), lengths.findLastIndex(isFull)]
+  const hasNumber = (at: number): boolean => tokens(lines[at], pattern).some((cell) => readNumber(cell))
+  const uneven = (length: number, at: number): boolean =>
+    !isFull(length, at) && !isRemark(lines[at]) && at > first && (at < last || (length < width && hasNumber(at)))
+  if (width < 2 || first < 0 || lengths.some(uneven)) return undefined
+  const split: Splitter = (at) => (isFull(lengths[at], at) ? tokens(lines[at], pattern) : [lines[at]])
+  const above = tokens(lines[first - 1] ?? '', pattern)
+  if (hasNumber(first) && above.length > 0) {
     // R leaves the column of row names without a name, and NumPy writes the names as a comment.
     if (above[0] === '#') above.shift()
     else if (above.length === width - 1) above.unshift('')
-    if (above.length === width) return rows.map((row, at) => (isFull(row, at) || row === above ? row : [lines[at]]))
+    if (above.length === width) return (at) => (at === first - 1 ? above : split(at))
     if (pattern === WORDS && / {2}/.test(lines[first - 1].trim())) return undefined
   }
-  return rows.map((row, at) => (isFull(row, at) ? row : [lines[at]]))
+  return split
 }
 
 /** Cuts at the positions that are blank in every line, which keeps an empty cell in its place. */
-function splitAtGutters(lines: string[]): string[][] | undefined {
+function splitAtGutters(lines: string[]): Splitter | undefined {
   const isTable = (line: string): boolean => !isRemark(line) && /\S {2,}\S/.test(line)
   const [first, last] = [lines.findIndex(isTable), lines.findLastIndex(isTable)]
   if (first < 0) return undefined
@@ -64,11 +70,11 @@ function splitAtGutters(lines: string[]): string[][] | undefined {
   const cut = (line: string): string[] => cuts.map((at, n) => unquote(line.slice(n && at, cuts[n + 1]).trim()))
   const fits = (line: string): boolean => cuts.every((at, n) => n === 0 || (line[at - 1] ?? ' ') === ' ')
   if (cuts.length < 2 || body.some((line) => cut(line).some((cell) => / {2}/.test(cell)))) return undefined
-  return lines.map((line, at) => (at >= first && !isRemark(line) && fits(line) ? cut(line) : [line]))
+  return (at) => (at >= first && !isRemark(lines[at]) && fits(lines[at]) ? cut(lines[at]) : [lines[at]])
 }
 
 function refuseUneven(lines: string[]): never {
-  const lengths = lines.map((line) => (isRemark(line) ? 0 : tokens(line, WORDS).length))
+  const lengths = lines.map((line) => (isRemark(line) ? 0 : countTokens(line, WORDS)))
   const { value: width } = commonest(lengths.filter(Boolean))
   const odd = lengths.findIndex((length, at) => length > 0 && length !== width && at > lengths.indexOf(width))
   if (odd < 0) refuse('Spaces do not divide this file into columns. Choose another separator.')
@@ -78,8 +84,19 @@ function refuseUneven(lines: string[]): never {
   )
 }
 
-export function alignedToTabs(text: string): string {
-  const lines = text.split('\n').map((line) => (isRule(line) ? '' : line))
-  const rows = splitEvenly(lines, WORDS) ?? splitEvenly(lines, PHRASES) ?? splitAtGutters(lines) ?? refuseUneven(lines)
-  return Papa.unparse(rows, { delimiter: '\t', newline: '\n' })
+/** As UTF-8. `text` ends in a line break. */
+export function alignedToTabs(text: string): Uint8Array {
+  const lines = text
+    .slice(0, -1)
+    .split('\n')
+    .map((line) => (isRule(line) ? '' : line))
+  const split = splitEvenly(lines, WORDS) ?? splitEvenly(lines, PHRASES) ?? splitAtGutters(lines) ?? refuseUneven(lines)
+  const batches: Buffer[] = []
+  for (let at = 0; at < lines.length;) {
+    const rows: string[][] = []
+    for (let size = 0; at < lines.length && size < BATCH_CHARACTERS; size += lines[at++].length + 1)
+      rows.push(split(at))
+    batches.push(Buffer.from(`${Papa.unparse(rows, { delimiter: '\t', newline: '\n' })}\n`))
+  }
+  return Buffer.concat(batches)
 }

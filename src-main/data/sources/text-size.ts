@@ -28,13 +28,16 @@ function closingQuote(bytes: Buffer, start: number): number {
 
 /** Counts each row's cells up to the last that is filled. */
 function enforceCells(bytes: Buffer, separator: number): void {
+  // In a file with runs of spaces, a single one may lie inside a cell.
+  const spaces = separator === SPACE && bytes.includes('  ') ? 2 : 1
   let cells = 0
   let column = 1
   let extent = 0
   for (let at = 0; at < bytes.length; at++) {
     const byte = bytes[at]
-    if (byte === separator) column++
-    else if (byte === LINE_FEED || byte === CARRIAGE_RETURN) {
+    if (byte === separator) {
+      if (byte !== SPACE || (extent === column && bytes[at + spaces - 1] === SPACE)) column++
+    } else if (byte === LINE_FEED || byte === CARRIAGE_RETURN) {
       enforceLimit('cells', (cells += extent))
       column = 1
       extent = 0
@@ -53,6 +56,5 @@ export function enforceTextLimits(source: Uint8Array, given?: Separator): void {
   enforceLines(bytes)
   if (!exceedsLimit('cells', bytes.length)) return
   const { separator } = findDialect(bytes.toString('latin1', 0, SAMPLE_BYTES).replace(/\r\n?/g, '\n'), given)
-  // A space may also lie inside a cell, so aligned columns are counted once they are split.
-  if (separator !== ' ') enforceCells(bytes, separator.charCodeAt(0))
+  enforceCells(bytes, separator.charCodeAt(0))
 }

@@ -162,7 +162,7 @@ export function readText(
 
   let dialect = findDialect(sample, options.separator)
   const { separator } = dialect
-  if (separator === ' ') [bytes, dialect] = [Buffer.from(alignedToTabs(linesOf(bytes))), { separator: '\t' }]
+  if (separator === ' ') [bytes, dialect] = [alignedToTabs(linesOf(bytes)), { separator: '\t' }]
   if (bytes !== source) enforceTextLimits(bytes, dialect.separator)
   const lineBytes = Math.min(SAMPLE_BYTES, Math.ceil(sample.length / countBreaks(sample)))
   const chunkBytes = Math.max(CHUNK_BYTES, LEAST_CHUNK_ROWS * lineBytes)
