@@ -1,6 +1,7 @@
 import type { Aims } from '@shared/protocol/analysis'
 import { recommendMethod, type Recommendation } from '@shared/recipe/recommend'
 import { bindFrame } from '@main/engine/formula/frame'
+import { dependenceNotices } from '@main/engine/methods/bayes/checks'
 import type { Model, Problem } from '@main/engine/model'
 import { allMethods, bindModel } from '@main/engine/registry'
 import { frequenciesOf } from '@main/engine/weights'
@@ -41,6 +42,7 @@ export function recommendFor(problem: Problem, aims: Aims): Recommendation {
     coefficients: model.parameters.filter(({ role }) => role === 'coefficient').length,
     groups: spec.kind === 'regression' ? fewestGroups(spec.formula, problem) : undefined,
     events,
+    related: dependenceNotices(problem, model).length > 0,
     separation: canTry && trialNotices(spec, problem.table)?.includes('separation')
   })
 }

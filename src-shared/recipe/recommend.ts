@@ -17,6 +17,8 @@ export interface Situation {
   events?: number
   /** A fit by maximum likelihood found separation. */
   separation?: boolean
+  /** The rows are repeated or ordered in a way that the model does not describe, and so a posterior would ignore. */
+  related?: boolean
   /** The analyst knows something about the parameters already. */
   priorKnowledge?: boolean
   /** Good predictions matter more than the estimates. */
@@ -73,7 +75,7 @@ function tuning({ model, rows, forPrediction }: Situation): Recommendation[] {
 }
 
 function candidates(situation: Situation): Recommendation[] {
-  const { model, rows, coefficients, groups, events } = situation
+  const { model, rows, coefficients, groups, events, related } = situation
   const rules = tuning(situation)
   const add = (holds: boolean | undefined, method: Recommendation['method'], reason: string): void => {
     if (holds) rules.push({ method, reason })
@@ -94,7 +96,12 @@ function candidates(situation: Situation): Recommendation[] {
     `Maximum likelihood cannot estimate ${counted(coefficients, 'coefficient')} from ${counted(rows.used, 'row')}. The lasso keeps those that predict.`
   )
   add(
-    situation.separation,
+    situation.separation && related,
+    { kind: 'penalized' },
+    'The predictors separate the outcomes perfectly. A penalty keeps the estimates finite, and its folds keep related rows together.'
+  )
+  add(
+    situation.separation && !related,
     { kind: 'bayes' },
     'The predictors separate the outcomes perfectly, so the maximum is at infinity. Weak priors keep the estimates finite.'
   )
@@ -109,9 +116,14 @@ function candidates(situation: Situation): Recommendation[] {
     `Estimating ${budget} invites overfitting. A penalty chosen by cross-validation guards against it.`
   )
   add(
-    model !== 'custom' && (rows.used < FEW_ROWS || (thin && events !== undefined)),
+    !related && model !== 'custom' && (rows.used < FEW_ROWS || (thin && events !== undefined)),
     { kind: 'bayes' },
     `With only ${evidence}, large-sample intervals can mislead. Bayes needs no such approximation.`
+  )
+  add(
+    related && groups === undefined,
+    { kind: 'mle' },
+    'The rows are related, and the standard errors of maximum likelihood allow for that.'
   )
   add(true, { kind: 'mle' }, `With ${evidence} and nothing unusual, maximum likelihood is fast and needs no tuning.`)
   return rules

@@ -17,6 +17,8 @@ test.each([
   [{ groups: 5 }, 'bayes', /only 5 groups/],
   [{ groups: 50 }, 'mle', /nothing unusual/],
   [{ events: 12 }, 'bayes', /12 cases of the rarer outcome/],
+  [{ events: 12, related: true }, 'mle', /rows are related/],
+  [{ separation: true, related: true }, 'penalized', /related rows together/],
   [{ priorKnowledge: true }, 'bayes', /already/],
   [{ priorKnowledge: true, applicable: ['mle'] }, 'mle', /nothing unusual/],
   [{ rows: { used: 500, dropped: 200 } }, 'mle', /Gaps cost 200 rows of 700/],

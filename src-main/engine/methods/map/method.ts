@@ -10,7 +10,7 @@ import { feasibleStart, findMode, type Mode } from '../../priors/mode'
 import { likelihoodSource, Posterior, type Source } from '../../priors/posterior'
 import { makePrior } from '../../priors/prior'
 import { checkRidges } from '../../priors/propriety'
-import { priorObstacle, requireUnknowns } from '../bayes/checks'
+import { overdispersionNotices, priorObstacle, requireUnknowns } from '../bayes/checks'
 import { normalApproximation } from './approximation'
 import { proximalMaximum } from './proximal'
 
@@ -85,12 +85,13 @@ function fit({ problem, model, settings, context }: FitRequest<'map'>): Fit {
     ...notice,
     actions: [{ label: 'Sample the posterior', patch: { method: { ...settings, kind: 'bayes' } } }]
   }))
+  const approximation = notices.length === 0 ? normalApproximation(problem, model, posterior, mode) : undefined
   return {
     values,
     converged: mode.converged,
-    uncertainty: (notices.length === 0 && normalApproximation(problem, model, posterior, mode)) || NO_UNCERTAINTY,
+    uncertainty: approximation ?? NO_UNCERTAINTY,
     measures: { logLik },
-    notices,
+    notices: approximation ? overdispersionNotices(model, context) : notices,
     priors: describePriors(priors)
   }
 }
