@@ -3,6 +3,7 @@ import { expect, test } from 'vitest'
 import { numericColumn } from '@shared/table/columns'
 import { tableFromRows } from '@shared/table/from-rows'
 import { conformRows } from '@main/engine/new-rows'
+import { lbfgsMaximum } from '@main/engine/numeric/lbfgs'
 import { createRandom } from '@main/engine/numeric/random'
 import { readColumns, regression, run, tableOf, times } from '../engine/support'
 import { faultsOf, outcomeOf } from './outcome'
@@ -118,6 +119,23 @@ test('a profile interval is found when rounding error outweighs the usual tolera
 test('a prior that dwarfs the likelihood does not break the search for the mode', () => {
   const method = { kind: 'map', priors: { sigma: 'exponential(1e300)' } }
   expect(faultsOf(outcomeOf({ model: regression('y ~ x'), method }, tableOf(ORDINARY)))).toEqual([])
+})
+
+test('a search ends once its steps round to nothing', () => {
+  let calls = 0
+  // A peak at 1e8 whose gradient, as rounding error can, promises more to the right.
+  const objective = ([x], gradient) => {
+    calls++
+    gradient[0] = 1
+    return 1e6 - 1e3 * Math.abs(x - 1e8)
+  }
+  expect(lbfgsMaximum(objective, Float64Array.of(1e8), Float64Array.of(1)).converged).toBe(false)
+  expect(calls).toBeLessThan(100)
+})
+
+test.each(['mle', 'map', 'bayes'])('counts that vary too much are named under %s', (kind) => {
+  const model = regression('count ~ x', { family: 'poisson' })
+  expect(run(ORDINARY, { model, method: { kind } }).codes).toContain('overdispersion')
 })
 
 test('one huge cell among many is named', () => {

@@ -14,10 +14,23 @@ const HANG_MILLISECONDS = 60_000
 /** What a value that does not exist looks like in a sentence. */
 const DEBRIS = /\bNaN\b|\bundefined\b|Infinity\b|\[object |(^|[\s(])–(?=$|[\s).,;%])/
 
-/** The value, or the message of a refusal. A test's own timeout could not end a loop that never yields. */
+/** A test's own timeout could not end a loop that never yields. Work that a busy machine kept waiting is tried again. */
+function unlessHung(work, timeout = HANG_MILLISECONDS) {
+  const before = process.cpuUsage()
+  try {
+    return runInNewContext('work()', { work }, { timeout, displayErrors: false })
+  } catch (error) {
+    const wasStarved = process.cpuUsage(before).user / 1000 < HANG_MILLISECONDS / 2
+    if (error.code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT' || !wasStarved) throw error
+    resetScratch()
+    return unlessHung(work, 4 * timeout)
+  }
+}
+
+/** The value, or the message of a refusal. */
 export function attempt(work) {
   try {
-    return { value: runInNewContext('work()', { work }, { timeout: HANG_MILLISECONDS, displayErrors: false }) }
+    return { value: unlessHung(work) }
   } catch (error) {
     if (error instanceof Refusal) return { refusal: error.message }
     return { crash: String(error.stack).slice(0, 600) }

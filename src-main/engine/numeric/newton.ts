@@ -87,6 +87,8 @@ export function climbAlong(
   for (let length = 1; length > 1e-18; length /= 2) {
     const point = from.point.slice()
     addScaled(point, length, step)
+    // A step that rounds to nothing would pass the test below, and be taken again and again.
+    if (length < 1 && point.every((value, index) => value === from.point[index])) break
     const value = objective(point, gradient)
     const enough = value >= from.value + 1e-4 * length * slope - (length === 1 ? noise : 0)
     if (enough && value < Infinity && gradient.every(Number.isFinite)) return { point, value, converged: false }
