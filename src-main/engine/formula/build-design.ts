@@ -8,8 +8,11 @@ import type { Term, TermList } from '@shared/expression/formula'
 import type { CategoryVariable, Variable } from './variables'
 
 export const MAX_DESIGN_COLUMNS = 20_000
+const MAX_TERM_COLUMNS = 3500
 /** 2 GB. */
 const MAX_COMPUTED_CELLS = 250_000_000
+/** Slopes by level take no memory, but every pass writes them out, so this many count as calculated. */
+const MANY_SLOPES = 2000
 export const INTERCEPT = '(Intercept)'
 
 type Piece = Omit<DesignColumn, 'term'>
@@ -36,7 +39,8 @@ export function checkComputedCells(columns: number, rows: number): void {
 /** How many arrays the products of a term's pieces take: one for its codes, and one for each column with values. */
 function productCount(factors: Piece[][]): number {
   const [numeric, coded] = [factors.filter(([{ values }]) => values), factors.filter(([{ codes }]) => codes)]
-  return (numeric.length > 1 ? widthOf(factors) : 0) + Number(coded.length > 1)
+  const isWrittenOut = numeric.length > 1 || (numeric.length === 1 && widthOf(coded) > MANY_SLOPES)
+  return (isWrittenOut ? widthOf(factors) : 0) + Number(coded.length > 1)
 }
 
 function piecesOf(variable: Variable, allLevels: boolean): Piece[] {
@@ -113,6 +117,16 @@ export function widestCategory(variables: Iterable<Variable>): string {
   return widest?.levels.length > 10
     ? ` ${widest.name} alone has ${counted(widest.levels.length, 'level')}: is it an identifier?`
     : ''
+}
+
+/** For methods whose cost grows much faster than the levels of a category do. `method` starts a sentence. */
+export function checkTermWidths({ columns, terms }: Design, method: string): void {
+  const over = columns.find(({ term }, index) => columns[index + MAX_TERM_COLUMNS]?.term === term)
+  if (over)
+    refuse(
+      `${method} has a limit of ${counted(MAX_TERM_COLUMNS, 'coefficient')} for one term, and ${terms[over.term].label} has more. ` +
+        'A group term takes any number of levels, under maximum likelihood or Bayes.'
+    )
 }
 
 function refuseWidth(members: Variable[]): never {

@@ -5,7 +5,7 @@ import type { Sample } from '../../capabilities'
 import { estimatorOf } from '../../climb'
 import { defineTask, type Context } from '../../context'
 import type { Estimate } from '../../fit'
-import { designCell } from '../../formula/design'
+import { columnMoments, type ColumnMoments } from '../../formula/column-moments'
 import { withScratch } from '../../kernels/scratch'
 import type { Model, Problem } from '../../model'
 import { createRandom, type Random } from '../../numeric/random'
@@ -31,17 +31,21 @@ export interface RefitInput extends Pick<BootstrapSettings, 'resampling' | 'repl
   out: Float64Array
 }
 
-/** Whether a coefficient's column is 0 in all of the sample, so that the others mean what they did without it. */
-function isAbsent({ linear }: Model, parameter: number, { weights }: Sample): boolean {
-  const column = linear?.design.columns[parameter]
-  return Boolean(column && weights?.every((weight, row) => weight === 0 || designCell(column, row) === 0))
-}
-
-/** False when a term was lost that the others stand in for, as when the reference level was not drawn. */
-function isComparable(model: Model, { estimate, size }: RefitInput, values: Float64Array, sample: Sample): boolean {
+/**
+ * False when a term was lost that the others stand in for, as when the reference level was not drawn. One whose column
+ * is 0 in all of the sample leaves the others meaning what they did.
+ */
+function isComparable(
+  { linear }: Model,
+  { estimate, size }: RefitInput,
+  values: Float64Array,
+  { weights }: Sample
+): boolean {
+  let columns: ColumnMoments[] | undefined
   for (let index = 0; index < size; index++) {
-    const isLost = !Number.isFinite(values[index]) && !Number.isNaN(estimate.values[index])
-    if (isLost && !isAbsent(model, index, sample)) return false
+    if (Number.isFinite(values[index]) || Number.isNaN(estimate.values[index])) continue
+    columns ??= linear && weights ? columnMoments(linear.design, weights) : []
+    if (columns[index]?.mean !== 0 || columns[index].variance !== 0) return false
   }
   return true
 }

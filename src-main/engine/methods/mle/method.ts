@@ -4,7 +4,7 @@ import { canEstimate, estimatorOf } from '../../climb'
 import type { Fit, FitRequest, MethodDefinition } from '../../fit'
 import { hasCovariance } from '../../inference/covariance'
 import { NO_UNCERTAINTY } from '../../inference/none'
-import { profileIntervals } from './profile'
+import { MAX_PROFILED, profileIntervals } from './profile'
 
 function maximum({ problem, model, settings, context }: FitRequest<'mle'>): Fit {
   if (model.plainFit) return model.plainFit(context)
@@ -18,6 +18,11 @@ function maximum({ problem, model, settings, context }: FitRequest<'mle'>): Fit 
 function fit(request: FitRequest<'mle'>): Fit {
   const { problem, model, settings, context } = request
   if (settings.reml && !model.hierarchy) refuse('REML ("reml") applies only to a regression with group terms.')
+  if (
+    settings.interval === 'profile' &&
+    model.parameters.filter(({ role }) => role !== 'deviation').length > MAX_PROFILED
+  )
+    refuse(`The limit for profile intervals is ${MAX_PROFILED} parameters. Use Wald intervals.`)
   const found = maximum(request)
   const explained =
     found.converged || found.notices.some(({ code }) => code === 'separation' || code === 'not-converged')

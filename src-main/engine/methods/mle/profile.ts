@@ -7,12 +7,14 @@ import type { Parameter, Problem } from '../../model'
 import { freeSlope, fromFree, isBounded, toFree } from '../../numeric/bounds'
 import { lbfgsMaximum } from '../../numeric/lbfgs'
 import { symmetricEigen } from '../../numeric/eigen'
-import { multiplyVector, sideOf, transpose } from '../../numeric/matrix'
+import { cholesky, multiplyVector, sideOf, transpose } from '../../numeric/matrix'
 import { findRoot } from '../../numeric/roots'
 import { normalQuantile } from '../../numeric/special'
 import { range } from '../../numeric/statistics'
 import { bindModel } from '../../registry'
 
+/** Each takes dozens of searches over all the others. */
+export const MAX_PROFILED = 500
 /** How many standard errors out an interval is taken to have no end. */
 const FARTHEST = 200
 /** A search that needs more is chasing rounding error, as after an exact fit. */
@@ -24,6 +26,14 @@ export interface Profile {
   /** The parameter's value some standard errors from its estimate, counted on its unbounded scale. */
   valueAt(errors: number): number
   heightAt(errors: number): number
+}
+
+/** B with B·B′ the matrix. Cholesky's is far quicker, but fails where rounding has left it singular. */
+function factorOf(matrix: Float64Array): Float64Array {
+  const root = cholesky(matrix)
+  if (root) return transpose(root)
+  const { values, vectors } = symmetricEigen(matrix)
+  return vectors.map((value, at) => value * Math.sqrt(Math.max(values[at % values.length], 1e-16)))
 }
 
 /** The other parameters are searched in coordinates whitened by their covariance, so a few gradients suffice. */
@@ -43,8 +53,7 @@ export function profileOf(
   const conditional = Float64Array.from(
     others.flatMap((a) => others.map((b) => correlation(a, b) - correlation(a, target) * correlation(b, target)))
   )
-  const eigen = others.length > 0 ? symmetricEigen(conditional) : { values: conditional, vectors: conditional }
-  const basis = eigen.vectors.map((value, at) => value * Math.sqrt(Math.max(eigen.values[at % others.length], 1e-16)))
+  const basis = factorOf(conditional)
   const transposed = transpose(basis)
   const stepOf = (index: number): number => errors[index] / freeSlope(values[index], parameters[index])
   const moved = (index: number, steps: number): number =>

@@ -124,19 +124,21 @@ export class Search {
     const { width, means, levelSums, minLeaf } = this
     const excess = this.excess.fill(0)
     let [left, size, taken] = [0, 0, 0]
-    levels.forEach((level, at) => {
+    for (let at = 0; at < levels.length; at++) {
+      const level = levels[at]
       const sums = level * (width + 1)
       let spread = 0
-      left += levelSums[sums]
+      const weight = levelSums[sums]
+      left += weight
       size += this.levelSizes[level]
       for (let target = 0; target < width; target++) {
-        excess[target] += levelSums[sums + 1 + target] - means[target] * levelSums[sums]
-        spread += excess[target] ** 2
+        const own = (excess[target] += levelSums[sums + 1 + target] - means[target] * weight)
+        spread += own * own
       }
-      if (at < shortest || size < minLeaf || this.end - this.start - size < minLeaf) return
+      if (at < shortest || size < minLeaf || this.end - this.start - size < minLeaf) continue
       const gain = spread / (left * (this.weight - left))
       if (gain > this.gain && this.accept(gain, 0)) taken = at + 1
-    })
+    }
     if (taken > 0) this.levels = levels.slice(0, taken)
   }
 
