@@ -9,6 +9,9 @@ test.each([
   ['qt(1e-9, 2.5)', laws.student(2.5, 0, 1).quantile(1e-9), -3489.58339536999],
   ['pt(-2, 7)', laws.student(7, 0, 1).cdf(-2), 0.042809664281488],
   ['qgamma(0.025, 2000, 3)', laws.gamma(2000, 3).quantile(0.025), 637.766236541877],
+  ['qgamma(0.025, 230)', laws.gamma(230, 1).quantile(0.025), 201.233859791212],
+  ['qgamma(0.025, 1012.5)', laws.gamma(1012.5, 1).quantile(0.025), 951.086816732269],
+  ['qbeta(0.1, 2143, 1e13)', laws.beta(2143, 1e13).quantile(0.1), 2.08389195491243e-10],
   ['pgamma(1900, 2000)', laws.gamma(2000, 1).cdf(1900), 0.0116958203811501],
   ['qbeta(0.9, 0.5, 7)', laws.beta(0.5, 7).quantile(0.9), 0.181392508843457],
   ['qpois(0.975, 13.2)', laws.poisson(13.2).quantile(0.975), 21],
@@ -47,6 +50,12 @@ test.each(
   expect(Math.abs(mean(draws) - law.mean)).toBeLessThan(4 * Math.sqrt(law.variance / draws.length))
   const point = law.quantile(0.8)
   expect(Math.abs(mean(draws.map((draw) => Number(draw <= point))) - law.cdf(point))).toBeLessThan(0.012)
+})
+
+test('the quantiles of a gamma invert its cdf at every whole shape to 10,000', () => {
+  const inverts = (law, p) => Math.abs(law.cdf(law.quantile(p)) - p) < 1e-8
+  const shapes = range(10_000).map((index) => index + 1)
+  expect(shapes.filter((shape) => ![0.025, 0.975].every((p) => inverts(laws.gamma(shape, 1), p)))).toEqual([])
 })
 
 test('a beta with tiny shapes draws its ends in proportion', () => {

@@ -5,6 +5,7 @@ import erfc from '@stdlib/math-base-special-erfc'
 import erfcinv from '@stdlib/math-base-special-erfcinv'
 import logGamma from '@stdlib/math-base-special-gammaln'
 import { LARGE_SHAPE, normalScore, valueAtScore } from './large-shapes'
+import { findRoot } from './roots'
 
 export { default as logBeta } from '@stdlib/math-base-special-betaln'
 export { digamma, logGamma }
@@ -50,8 +51,20 @@ export function shareCdf(part: number, rest: number, a: number, b: number, upper
   return part < rest ? betaCdf(part / (part + rest), a, b, upper) : betaCdf(rest / (part + rest), b, a, !upper)
 }
 
+/** Log odds past which a probability is exactly 0 or 1. */
+const WIDEST_ODDS = 750
+
 export function betaQuantile(p: number, a: number, b: number): number {
-  return Math.min(a, b) >= LARGE_SHAPE ? valueAtScore(normalQuantile(p), a, b) : betaincinv(p, a, b, false)
+  if (Math.min(a, b) >= LARGE_SHAPE) return valueAtScore(normalQuantile(p), a, b)
+  const upper = p > 0.5
+  const tail = upper ? 1 - p : p
+  const miss = (x: number): number => betaCdf(x, a, b, upper) - tail
+  // Where one shape dwarfs the other, stdlib's search can stop far out in a tail, as it does for a gamma of shape 230.
+  const found = betaincinv(p, a, b)
+  const isAstray = found > 0 && found < 1 && Math.abs(miss(found)) > 1e-8 * tail
+  return isAstray
+    ? logistic(findRoot((odds) => Math.sign(miss(logistic(odds))), -WIDEST_ODDS, WIDEST_ODDS, 1e-13))
+    : found
 }
 
 /** With rate 1. */
