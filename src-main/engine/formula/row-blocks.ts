@@ -1,9 +1,12 @@
 import { BLOCK_ROWS, coreKernels, paddedColumns } from '../kernels/core'
 import { scratchFloats } from '../kernels/scratch'
+import { range } from '../numeric/statistics'
 import { copyCells, type DesignColumn } from './design'
 
 const SAMPLED_ROWS = 64
 const SAMPLED_CELLS = 20_000
+/** Blocks are filled in runs, since long copies are quicker. A run has about this many columns in all, to stay in cache. */
+const RUN_COLUMNS = 160
 
 /** A block holds (cell − centre) × factor. */
 export interface Scaling {
@@ -35,19 +38,28 @@ export class RowBlocks {
   readonly count: number
   /** The padded number of columns. */
   readonly width: number
-  private readonly held: Float64Array[] = []
-  private readonly storage: Float64Array
+  private readonly runLength: number
+  /** One column of a run. */
+  private readonly staged: Float64Array
+  /** The blocks that there is room for, and the run that each stretch of them holds. */
+  private readonly places: Float64Array[]
+  private readonly held: number[] = []
 
-  /** A `resident` design keeps every block once loaded; otherwise one buffer is refilled. */
+  /** A `resident` design keeps every block once loaded; otherwise one run of them is refilled. */
   constructor(
     private readonly columns: readonly DesignColumn[],
     readonly rows: number,
     private readonly scaling: Scaling,
-    private readonly resident = false
+    resident = false
   ) {
     this.count = Math.ceil(rows / BLOCK_ROWS)
     this.width = paddedColumns(columns.length)
-    this.storage = scratchFloats(BLOCK_ROWS * this.width * (resident ? this.count : 1))
+    this.runLength = Math.max(1, Math.min(this.count, Math.floor(RUN_COLUMNS / this.width)))
+    this.staged = scratchFloats(BLOCK_ROWS * this.runLength)
+    const length = BLOCK_ROWS * this.width
+    const room = resident ? this.count : this.runLength
+    const storage = scratchFloats(length * room)
+    this.places = range(room).map((place) => storage.subarray(place * length, (place + 1) * length))
   }
 
   rowsIn(block: number): number {
@@ -55,9 +67,12 @@ export class RowBlocks {
   }
 
   load(block: number): Float64Array {
-    if (!this.resident) return this.fill(block, this.storage)
-    const length = BLOCK_ROWS * this.width
-    return (this.held[block] ??= this.fill(block, this.storage.subarray(block * length, (block + 1) * length)))
+    const { places, runLength, held } = this
+    const place = block % places.length
+    const run = Math.floor(block / runLength)
+    const stretch = Math.floor(place / runLength)
+    if (held[stretch] !== run) this.fill((held[stretch] = run), places[stretch * runLength])
+    return places[place]
   }
 
   /** Copies the block's part of an array that has a value for each row, and zeroes the padding row. */
@@ -67,18 +82,16 @@ export class RowBlocks {
     if (count % 2) out[count] = 0
   }
 
-  private fill(block: number, cells: Float64Array): Float64Array {
-    const { columns } = this
+  private fill(run: number, cells: Float64Array): void {
+    const { columns, staged, width } = this
     const { centres, factors } = this.scaling
-    const { standardise } = coreKernels()
-    const count = this.rowsIn(block)
-    for (let index = 0; index < columns.length; index++) {
-      const at = index * BLOCK_ROWS
-      copyCells(columns[index], block * BLOCK_ROWS, count, cells, at)
-      if (centres[index] !== 0 || factors[index] !== 1)
-        standardise(cells.byteOffset + 8 * at, count, centres[index], factors[index])
-      if (count % 2) cells[at + count] = 0
+    const { spreadColumn } = coreKernels()
+    const first = run * staged.length
+    const count = Math.min(staged.length, this.rows - first)
+    const source = staged.byteOffset
+    for (let index = 0, out = cells.byteOffset; index < columns.length; index++, out += 8 * BLOCK_ROWS) {
+      copyCells(columns[index], first, count, staged)
+      spreadColumn(source, count, centres[index], factors[index], width, out)
     }
-    return cells
   }
 }

@@ -21,6 +21,7 @@ export interface CoreKernels {
   scaleRows: Product
   addRowsByPlace(block: Address, rows: number, columns: number, weights: Address, places: Address, out: Address): void
   standardise(values: Address, length: number, centre: number, factor: number): void
+  spreadColumn(values: Address, length: number, centre: number, factor: number, columns: number, out: Address): void
   dotProduct(first: Address, second: Address, length: number): number
   addMultiple(target: Address, factor: number, source: Address, length: number): void
   exponentials(source: Address, length: number, out: Address): void

@@ -15,8 +15,9 @@ function accumulate(at: usize, first: v128, second: v128, third: v128, fourth: v
 
 /** out += left′ · right on and above the diagonal, in tiles of 2 × 4. `out` is row-major, `columns` square. */
 export function addCrossProducts(left: usize, right: usize, rows: i32, columns: i32, out: usize): void {
-  for (let row = 0; row < columns; row += 2) {
-    for (let column = row & ~3; column < columns; column += 4) {
+  // The four columns stay in the nearest cache while the pairs stream past them.
+  for (let column = 0; column < columns; column += 4) {
+    for (let row = 0; row < column + 4; row += 2) {
       let upper0 = f64x2.splat(0)
       let upper1 = upper0,
         upper2 = upper0,
@@ -101,12 +102,25 @@ export function scaleRows(block: usize, rows: i32, columns: i32, factors: usize,
   }
 }
 
-/** values = (values − centre) × factor */
-export function standardise(values: usize, length: i32, centre: f64, factor: f64): void {
+function standardiseInto(values: usize, length: i32, centre: f64, factor: f64, out: usize): void {
   const centres = f64x2.splat(centre)
   const factors = f64x2.splat(factor)
-  for (let at = values, end = values + <usize>length * 8; at < end; at += 16) {
-    v128.store(at, f64x2.mul(f64x2.sub(v128.load(at), centres), factors))
+  for (const end = values + <usize>length * 8; values < end; values += 16, out += 16) {
+    v128.store(out, f64x2.mul(f64x2.sub(v128.load(values), centres), factors))
+  }
+}
+
+/** values = (values − centre) × factor */
+export function standardise(values: usize, length: i32, centre: f64, factor: f64): void {
+  standardiseInto(values, length, centre, factor, values)
+}
+
+/** Standardises the values into one column of successive blocks of `columns` columns, and zeroes any padding row. */
+export function spreadColumn(values: usize, length: i32, centre: f64, factor: f64, columns: i32, out: usize): void {
+  for (; length > 0; length -= BLOCK_ROWS, values += GAP, out += <usize>columns * GAP) {
+    const rows = min(length, BLOCK_ROWS)
+    standardiseInto(values, rows, centre, factor, out)
+    if (rows & 1) store<f64>(out + <usize>rows * 8, 0)
   }
 }
 
