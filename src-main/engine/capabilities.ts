@@ -2,6 +2,7 @@
 import type { Notice } from '@shared/result/notice'
 import type { Estimate } from './fit'
 import type { Design } from './formula/design'
+import type { Scaling } from './formula/row-blocks'
 import type { Family } from './models/regression/families'
 import type { Distribution } from './numeric/distributions'
 import type { Link } from './numeric/links'
@@ -57,6 +58,7 @@ export interface Predictor {
 export interface LinearStructure {
   /** Its columns are the model's first parameters. */
   design: Design
+  scaling: Scaling
   family: Family
   link: Link
   response: Float64Array

@@ -33,8 +33,13 @@ export interface Formula extends TermList {
 
 type Binary = Extract<Expression, { kind: 'binary' }>
 
+/** Equal for equal terms. A main effect needs no text, which counts when `.` stands for thousands of columns. */
+export const termKey = (term: Term): number | string => (term.length === 1 ? term[0] : term.join())
+
 function distinct(terms: Term[]): Term[] {
-  return [...new Map(terms.map((term) => [term.join(), term])).values()]
+  const found = new Map<number | string, Term>()
+  terms.forEach((term) => found.set(termKey(term), term))
+  return [...found.values()]
 }
 
 function checkCount(count: number): void {
@@ -114,8 +119,8 @@ class Expansion {
     this.spend(PASSING_COST * (left.length + right.length))
     if (operator === '+') return [...left, ...right]
     if (operator === '-') {
-      const removed = new Set(right.map(String))
-      return left.filter((term) => !removed.has(String(term)))
+      const removed = new Set(right.map(termKey))
+      return left.filter((term) => !removed.has(termKey(term)))
     }
     if (left.length === 0 || right.length === 0) this.needsWrapping(part)
     if (operator === '*') return [...left, ...right, ...this.interact(left, right)]

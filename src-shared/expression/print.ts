@@ -4,14 +4,13 @@ const TIGHT_OPERATORS = new Set(['^', ':', '/'])
 
 /** The expression spaced as R prints it. Pass `(name) => name` to drop the backticks. */
 export function printExpression(expression: Expression, spell = quoteName): string {
+  if (expression.kind === 'name') return expression.name === '.' ? '.' : spell(expression.name)
   const print = (part: Expression): string => printExpression(part, spell)
   switch (expression.kind) {
     case 'number':
       return String(expression.value)
     case 'text':
       return `"${expression.value.replaceAll('"', '""')}"`
-    case 'name':
-      return expression.name === '.' ? '.' : spell(expression.name)
     case 'unary':
       return expression.operator + print(expression.operand)
     case 'group':

@@ -37,7 +37,7 @@ export type Column = NumericColumn | CategoryColumn | TextColumn
 /** Immutable. Its arrays live in shared memory, so handing a table to another thread copies no cells. */
 export interface Table {
   rows: number
-  columns: Column[]
+  columns: readonly Column[]
 }
 
 const SLAB_BYTES = 1 << 19
@@ -77,8 +77,18 @@ export function suggestion(name: string, candidates: string[]): string {
   return near ? ` Did you mean "${best}"?` : ''
 }
 
+/** Searching thousands of columns for each of their names would take quadratic time. */
+const indexes = new WeakMap<readonly Column[], Map<string, Column>>()
+
+function indexOf(columns: readonly Column[]): Map<string, Column> {
+  const index = new Map<string, Column>()
+  columns.forEach((column) => index.set(column.name, column))
+  indexes.set(columns, index)
+  return index
+}
+
 export function findColumn(table: Table, name: string): Column {
-  const column = table.columns.find((candidate) => candidate.name === name)
+  const column = (indexes.get(table.columns) ?? indexOf(table.columns)).get(name)
   if (column) return column
   const names = table.columns.map((candidate) => candidate.name)
   return refuse(`There is no column "${name}".${suggestion(name, names)}`)

@@ -4,7 +4,7 @@ import { sharedIntegers } from '@shared/table/table'
 import { sum } from '../numeric/statistics'
 import { product, type Design, type DesignColumn } from './design'
 import type { Predictors } from './frame'
-import type { Term, TermList } from '@shared/expression/formula'
+import { termKey, type Term, type TermList } from '@shared/expression/formula'
 import type { CategoryVariable, Variable } from './variables'
 
 export const MAX_DESIGN_COLUMNS = 20_000
@@ -20,9 +20,9 @@ type Piece = Omit<DesignColumn, 'term'>
 const widthOf = (factors: Piece[][]): number => factors.reduce((total, pieces) => total * pieces.length, 1)
 
 /** R's rule: a category drops its first level when the rest of the term is already part of an earlier one. */
-function isMarginal(variable: number, term: Term, earlier: Map<string, Term>): boolean {
+function isMarginal(variable: number, term: Term, earlier: Map<number | string, Term>): boolean {
   const rest = term.filter((other) => other !== variable)
-  if (rest.length === 0 || earlier.has(rest.join())) return true
+  if (rest.length === 0 || earlier.has(termKey(rest))) return true
   for (const candidate of earlier.values()) if (rest.every((other) => candidate.includes(other))) return true
   return false
 }
@@ -38,6 +38,7 @@ export function checkComputedCells(columns: number, rows: number): void {
 
 /** How many arrays the products of a term's pieces take: one for its codes, and one for each column with values. */
 function productCount(factors: Piece[][]): number {
+  if (factors.length === 1) return 0
   const [numeric, coded] = [factors.filter(([{ values }]) => values), factors.filter(([{ codes }]) => codes)]
   const isWrittenOut = numeric.length > 1 || (numeric.length === 1 && widthOf(coded) > MANY_SLOPES)
   return (isWrittenOut ? widthOf(factors) : 0) + Number(coded.length > 1)
@@ -86,7 +87,7 @@ export function buildDesign({ intercept, terms }: TermList, { count, variables }
   // Without an intercept, the first category keeps every level to stand in for it.
   let needsIntercept = !intercept
   let width = design.columns.length
-  const earlier = new Map<string, Term>()
+  const earlier = new Map<number | string, Term>()
   const parts = terms.map((term) => {
     const members = term.map((index) => variables.get(index)!)
     const factors = members.map((variable, at) => {
@@ -95,19 +96,24 @@ export function buildDesign({ intercept, terms }: TermList, { count, variables }
       needsIntercept = false
       return piecesOf(variable, allLevels)
     })
-    earlier.set(term.join(), term)
+    earlier.set(termKey(term), term)
     width += widthOf(factors)
     if (width > MAX_DESIGN_COLUMNS) refuseWidth(members)
     return { members, factors }
   })
   checkComputedCells(sum(parts.map(({ factors }) => productCount(factors))), count)
-  for (const { members, factors } of parts) {
-    const pieces = factors.reduce((crossed, next, at) => cross(crossed, next, members[at]))
-    for (const piece of pieces) design.columns.push({ ...piece, term: design.terms.length })
-    const labels = members.map(({ label }) => label)
-    design.terms.push({ label: labels.join(':'), variables: labels })
-  }
+  parts.forEach(({ members, factors }) => addTerm(design, members, factors))
   return design
+}
+
+function addTerm({ columns, terms }: Design, members: Variable[], factors: Piece[][]): void {
+  const term = terms.length
+  const pieces = factors.reduce((crossed, next, at) => cross(crossed, next, members[at]))
+  pieces.forEach(({ name, values, codes, code }) =>
+    columns.push(codes ? { name, term, values, codes, code } : { name, term, values })
+  )
+  const labels = members.map(({ label }) => label)
+  terms.push({ label: labels.join(':'), variables: labels })
 }
 
 /** " Name has 500 levels." for the category that adds the most columns, to explain a design that is too wide. */

@@ -2,7 +2,7 @@ import type { Expression } from '@shared/expression/syntax'
 import { refuse } from '@shared/refusal'
 import type { Notice } from '@shared/result/notice'
 import { isMissing } from '@shared/table/columns'
-import { sharedFloats, usableColumn, type Column, type Table } from '@shared/table/table'
+import { findColumn, sharedFloats, usableColumn, type Column, type Table } from '@shared/table/table'
 import type { Problem } from '../model'
 import { conformRows, extrapolationNotices } from '../new-rows'
 import { addScaled } from '../numeric/matrix'
@@ -72,6 +72,12 @@ function incompleteRows(columns: Column[], count: number): number[] {
   return rows
 }
 
+function byIndex<Value>(indices: number[], valueOf: (index: number, place: number) => Value): Map<number, Value> {
+  const values = new Map<number, Value>()
+  indices.forEach((index, place) => values.set(index, valueOf(index, place)))
+  return values
+}
+
 /** `auxiliary` names other columns that a row needs, such as weights, which `.` leaves out. */
 export function bindFrame(source: string, problem: Problem, auxiliary: string[] = []): Frame {
   const { table } = problem
@@ -80,53 +86,49 @@ export function bindFrame(source: string, problem: Problem, auxiliary: string[] 
     source,
     table.columns.map(({ name }) => name).filter((name) => !hidden.has(name))
   )
-  const byName = new Map(table.columns.map((column) => [column.name, column]))
-  // Looking each name up in a table of thousands of columns would take quadratic time.
-  const narrowed = (part: Expression, from: Map<string, Column>, whole: Table): Table =>
-    part.kind === 'name' && from.has(part.name) ? { rows: whole.rows, columns: [from.get(part.name)!] } : whole
-  const evaluate = (part: Expression, from = byName, whole = table): Column =>
-    evaluateVariable(part, narrowed(part, from, whole))
+  const evaluate = (part: Expression, from = table): Column => evaluateVariable(part, from)
   const innerAt = (index: number): Expression => innerOf(formula.variables[index])
 
   const effectIndices = [...new Set([formula, ...formula.groups].flatMap(({ terms }) => terms.flat()))]
   const groupIndices = [...new Set(formula.groups.flatMap(({ grouping }) => grouping))]
   const sources = formula.variables.map((part) => sourcesOf(innerOf(part), table))
-  for (const name of sources.flat()) if (!byName.has(name)) usableColumn(table, name)
+  sources.forEach((names) => names.forEach((name) => findColumn(table, name)))
 
-  const widths = [...effectIndices, ...groupIndices].map((index) => computedWidth(formula.variables[index]))
+  const usedIndices = [...new Set([...effectIndices, ...groupIndices])]
+  const widths = usedIndices.map((index) => computedWidth(formula.variables[index]))
   checkComputedCells(sum(widths) + formula.offsets.length, table.rows)
   const response = evaluate(formula.response)
-  const evaluated = new Map([...effectIndices, ...groupIndices].map((index) => [index, evaluate(innerAt(index))]))
+  const evaluated = byIndex(usedIndices, (index) => evaluate(innerAt(index)))
   const offsets = formula.offsets.map((part) => evaluate(part))
   const required = [response, ...evaluated.values(), ...offsets, ...auxiliary.map((name) => usableColumn(table, name))]
   const rows = completeRows(problem, required)
-  const learn = (index: number, grouping: boolean): [number, ReturnType<typeof learnVariable>] => [
-    index,
+  const learn = (index: number, grouping: boolean): ReturnType<typeof learnVariable> =>
     learnVariable(formula.variables[index], atRows(evaluated.get(index)!, rows), sources[index], grouping)
-  ]
   const effects = effectIndices.map((index) => learn(index, false))
   const groups = groupIndices.map((index) => learn(index, true))
 
-  const columnsOf = (names: string[]): Column[] => [...new Set(names)].map((name) => byName.get(name)!)
-  const effectSources = effects.flatMap(([, { variable }]) => variable.sources)
-  const needed = [...effectSources, ...formula.offsets.flatMap((part) => sourcesOf(part, table))]
-  const groupSources = groups.flatMap(([, { variable }]) => variable.sources)
+  const columnsOf = (names: string[]): Column[] => [...new Set(names)].map((name) => findColumn(table, name))
+  const needed = (): string[] => [
+    ...effects.flatMap(({ variable }) => variable.sources),
+    ...formula.offsets.flatMap((part) => sourcesOf(part, table))
+  ]
+  const groupSources = groups.flatMap(({ variable }) => variable.sources)
 
   function forNewRows(given: Table): NewPredictors {
     const has = (name: string): boolean => given.columns.some((column) => column.name === name)
-    const fresh = conformRows(given, columnsOf([...needed, ...groupSources.filter(has)]))
-    const freshByName = new Map(fresh.columns.map((column) => [column.name, column]))
-    const columns = effects.map(([index]) => evaluate(innerAt(index), freshByName, fresh))
-    const freshOffsets = formula.offsets.map((part) => evaluate(part, freshByName, fresh))
-    const groupings = groups.map(([index, { variable, encode }]) => {
+    const fresh = conformRows(given, columnsOf([...needed(), ...groupSources.filter(has)]))
+    const columns = effectIndices.map((index) => evaluate(innerAt(index), fresh))
+    const freshOffsets = formula.offsets.map((part) => evaluate(part, fresh))
+    const groupings = byIndex(groupIndices, (index, at) => {
+      const { variable, encode } = groups[at]
       const absent = { ...variable, codes: new Int32Array(fresh.rows).fill(-1) }
-      return [index, variable.sources.every(has) ? encode(evaluate(innerAt(index), freshByName, fresh), true) : absent]
+      return (variable.sources.every(has) ? encode(evaluate(innerAt(index), fresh), true) : absent) as CategoryVariable
     })
-    const ranged = effects.flatMap(([, { variable }]) => (variable.kind === 'numeric' ? variable.sources : []))
+    const ranged = effects.flatMap(({ variable }) => (variable.kind === 'numeric' ? variable.sources : []))
     return {
       count: fresh.rows,
-      variables: new Map(effects.map(([index, { encode }], at) => [index, encode(columns[at])])),
-      groupings: new Map(groupings as [number, CategoryVariable][]),
+      variables: byIndex(effectIndices, (_, at) => effects[at].encode(columns[at])),
+      groupings,
       offset: sumOffsets(formula.offsets, freshOffsets, fresh.rows),
       incomplete: incompleteRows([...columns, ...freshOffsets], fresh.rows),
       notices: () =>
@@ -143,14 +145,14 @@ export function bindFrame(source: string, problem: Problem, auxiliary: string[] 
     evaluated: required,
     count: rows.used,
     response: { ...atRows(response, rows), name: labelOf(formula.response) },
-    variables: new Map(effects.map(([index, { variable }]) => [index, variable])),
-    groupings: new Map(groups.map(([index, { variable }]) => [index, variable as CategoryVariable])),
+    variables: byIndex(effectIndices, (_, at) => effects[at].variable),
+    groupings: byIndex(groupIndices, (_, at) => groups[at].variable as CategoryVariable),
     offset: sumOffsets(
       formula.offsets,
       offsets.map((column) => atRows(column, rows)),
       rows.used
     ),
-    sources: () => columnsOf([...needed, ...groupSources]).map((column) => atRows(column, rows)),
+    sources: () => columnsOf([...needed(), ...groupSources]).map((column) => atRows(column, rows)),
     forNewRows
   }
 }

@@ -46,9 +46,10 @@ const WRAPPERS = new Set(['factor', 'poly', 'bs', 'scale'])
 const wrapperOf = (part: Expression): Call | undefined =>
   part.kind === 'call' && WRAPPERS.has(part.name) ? part : undefined
 
-export const labelOf = (part: Expression): string => printExpression(part, (name) => name)
+export const labelOf = (part: Expression): string => printExpression(part, String)
 
 export function sourcesOf(part: Expression, table: Table): string[] {
+  if (part.kind === 'name' && !CONSTANTS.has(part.name)) return [part.name]
   return [...namesIn(part)].filter(
     (name) => !CONSTANTS.has(name) || table.columns.some((column) => column.name === name)
   )
@@ -133,6 +134,9 @@ function recode(
   return { codes, unseen: present.levels.filter((level) => !known.has(level)) }
 }
 
+const numbered = (label: string, columns: Float64Array[]): NumericVariable['columns'] =>
+  columns.map((values, index) => ({ name: columns.length > 1 ? `${label}[${index + 1}]` : label, values }))
+
 /** The variable at the fitted rows, and its encoder for new ones. `grouping` makes a category of any column. */
 export function learnVariable(
   part: Expression,
@@ -140,7 +144,8 @@ export function learnVariable(
   sources: string[],
   grouping = false
 ): { variable: Variable; encode: Encoder } {
-  const [label, call] = [labelOf(part), wrapperOf(part)]
+  const label = labelOf(part)
+  const call = wrapperOf(part)
   if (call && call.name !== 'factor' && fitted.type !== 'number' && fitted.type !== 'date')
     refuse(`${label} needs a numeric column.`)
   if (call?.name === 'factor') settingsOf(call, {})
@@ -157,15 +162,14 @@ export function learnVariable(
     }
   }
   if (call) checkMagnitudes([fitted])
-  const basis = call ? basisOf(call, fitted.values) : (values: Float64Array) => [values]
+  const basis = call && basisOf(call, fitted.values)
   const encode: Encoder = (column) => {
-    const columns = basis('values' in column ? column.values : refuse(`${label} needs numbers.`))
-    const nameOf = (index: number): string => (columns.length > 1 ? `${label}[${index + 1}]` : label)
+    const values = 'values' in column ? column.values : refuse(`${label} needs numbers.`)
     return {
       kind: 'numeric',
       label,
       sources,
-      columns: columns.map((values, index) => ({ name: nameOf(index), values }))
+      columns: basis ? numbered(label, basis(values)) : [{ name: label, values }]
     }
   }
   return { variable: encode(fitted), encode }

@@ -34,7 +34,7 @@ const NOISY = 0.15
 interface Copy {
   fit: Fit<Covariance>
   /** Of the first copy only. */
-  columns?: Column[]
+  columns?: readonly Column[]
 }
 
 /** A chain forgets its state at about the rate of the missing information, which the incomplete rows bound. */

@@ -23,9 +23,6 @@ export interface Objective {
 /** In place of a fold's index: train on all rows. */
 export const ALL_ROWS = -1
 
-/** Enough to keep sums accurate, since the penalty has the exact spreads. */
-const SCALING_ROWS = 16
-
 export interface ColumnMoments {
   /** Weighted, over the training rows. */
   means: Float64Array
@@ -72,7 +69,7 @@ export function glmOf(linear: LinearStructure, model: Model): Glm {
     rows,
     columns,
     intercept,
-    scaling: roughScaling(columns, Math.min(rows, SCALING_ROWS), intercept),
+    scaling: intercept ? linear.scaling : roughScaling(columns, rows, false),
     family: family.name,
     link: link.name,
     response,

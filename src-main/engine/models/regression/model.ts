@@ -86,6 +86,7 @@ function bind(spec: RegressionSpec, problem: Problem): RegressionModel {
     predictor: (newRows) => glmPredictor(frame, glm, targetOf(spec, frame, glm, newRows)),
     linear: {
       design,
+      scaling,
       family: FAMILIES[glm.family],
       link: LINKS[glm.link],
       response: glm.response,
