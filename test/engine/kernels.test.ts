@@ -2,6 +2,7 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { BLOCK_ROWS, coreKernels, paddedColumns } from '@main/engine/kernels/core'
 import { scratchCopy, scratchFloats, withScratch } from '@main/engine/kernels/scratch'
+import { cholesky, invertUpper, multiplyMatrices, outerSquare, transpose } from '@main/engine/numeric/matrix'
 import { createRandom } from '@main/engine/numeric/random'
 import { range } from '@main/engine/numeric/statistics'
 
@@ -74,6 +75,22 @@ describe('kernels agree with plain loops', () => {
             12
           )
     }))
+
+  test.each([0, 1, 2, 5, 16, 17, 43])('the root of a matrix of side %i, its inverse and its square', (size) => {
+    const random = createRandom(size)
+    const expectEqual = (got, want) => want.forEach((value, at) => expect(got[at]).toBeCloseTo(value, 9))
+    const sparse = new Float64Array(size * size).map(() => random.index(2) * random.normal())
+    const square = multiplyMatrices(sparse, transpose(sparse))
+    expectEqual(outerSquare(sparse), square)
+    const matrix = square.map((value, at) => value + Number(at % (size + 1) === 0))
+    const root = cholesky(matrix.map((value, at) => (at % size < Math.floor(at / size) ? NaN : value)))
+    expectEqual(multiplyMatrices(transpose(root), root), matrix)
+    expectEqual(
+      multiplyMatrices(root, invertUpper(root, 3)),
+      root.map((_, at) => (at % (size + 1) ? 0 : 3))
+    )
+    if (size > 0) for (const last of [-1, NaN, Infinity]) expect(cholesky(matrix.with(-1, last))).toBeUndefined()
+  })
 
   test('exp and log', () =>
     forBlocks(({ rows, vector, random }) => {

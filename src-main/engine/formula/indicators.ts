@@ -1,7 +1,7 @@
 // A category with many levels fills a design with zeros, so its columns are summed by level and never written out.
 import { BLOCK_ROWS, coreKernels } from '../kernels/core'
 import { scratchFloats } from '../kernels/scratch'
-import { placeSubmatrix } from '../numeric/matrix'
+import { placeSubmatrix, sideOf } from '../numeric/matrix'
 import { range } from '../numeric/statistics'
 import type { DesignColumn } from './design'
 
@@ -30,27 +30,39 @@ function familiesOf(columns: readonly DesignColumn[]): Family[] {
   })
 }
 
-/** The indicators' weighted products, each array with a row for every column of the design and the spare place. */
-export interface IndicatorSums {
-  /** With the dense columns, in scratch memory; a row is as wide as their block. */
-  withDense: Float64Array
-  withEachOther: Float64Array
+/** The columns that are left to the dense kernels. */
+export function denseColumns(columns: readonly DesignColumn[], families = familiesOf(columns)): number[] {
+  const isSparse = new Uint8Array(columns.length + 1)
+  for (const { columnOf } of families) columnOf.forEach((index) => (isSparse[index] = 1))
+  return range(columns.length).filter((index) => !isSparse[index])
 }
 
-function countPairs(
-  sums: Float64Array,
-  side: number,
+/** The indicators' weighted products. */
+export interface IndicatorSums {
+  /** With the dense columns, in scratch memory: a row as wide as their block for every column and the spare place. */
+  withDense: Float64Array
+  /** For every column and the spare place. Two indicators of one family are never 1 together. */
+  squares: Float64Array
+  /** Between families, in the upper triangle of the whole X′WX. */
+  whole: Float64Array
+}
+
+function addPairs(
+  whole: Float64Array,
   first: Int32Array,
   second: Int32Array,
   weights: Float64Array,
   count: number
 ): void {
-  for (let row = 0; row < count; row++) sums[first[row] * side + second[row]] += weights[row]
+  const size = sideOf(whole)
+  for (let row = 0; row < count; row++) {
+    const later = Math.max(first[row], second[row])
+    if (later < size) whole[Math.min(first[row], second[row]) * size + later] += weights[row]
+  }
 }
 
 /** The sparse part of a design, for one block of rows at a time. */
 export class Indicators {
-  /** The columns that are left to the dense kernels. */
   readonly dense: number[]
   private readonly families: Family[]
   /** For each family, the column that is 1 in each row of the current block. */
@@ -64,8 +76,7 @@ export class Indicators {
     this.active = this.families
       .map(() => scratchFloats(BLOCK_ROWS))
       .map((room) => new Int32Array(room.buffer, room.byteOffset, BLOCK_ROWS))
-    const sparse = new Set(this.families.flatMap(({ columnOf }) => [...columnOf]))
-    this.dense = range(columns.length).filter((index) => !sparse.has(index))
+    this.dense = denseColumns(columns, this.families)
   }
 
   select(first: number, count: number): void {
@@ -91,8 +102,12 @@ export class Indicators {
   }
 
   emptySums(width: number): IndicatorSums {
-    const side = this.families.length > 0 ? this.size + 1 : 0
-    return { withDense: scratchFloats(side * width), withEachOther: new Float64Array(side * side) }
+    const size = this.families.length > 0 ? this.size : 0
+    return {
+      withDense: scratchFloats((size + 1) * width),
+      squares: new Float64Array(size + 1),
+      whole: new Float64Array(size * size)
+    }
   }
 
   addProducts(sums: IndicatorSums, weights: Float64Array, cells: Float64Array, width: number): void {
@@ -105,22 +120,20 @@ export class Indicators {
         active.byteOffset,
         sums.withDense.byteOffset
       )
-      for (let other = 0; other <= family; other++)
-        countPairs(sums.withEachOther, this.size + 1, this.active[other], active, weights, this.count)
+      for (let other = 0; other < family; other++) addPairs(sums.whole, this.active[other], active, weights, this.count)
     })
+    this.addSums(weights, sums.squares)
   }
 
   /** The upper triangle of the whole X′WX, from its dense part and the sums of `addProducts`. */
-  assemble(densePart: Float64Array, { withDense, withEachOther }: IndicatorSums): Float64Array {
+  assemble(densePart: Float64Array, { withDense, squares, whole }: IndicatorSums): Float64Array {
     if (this.families.length === 0) return densePart
     const { size, dense } = this
-    const [side, whole] = [size + 1, new Float64Array(size * size)]
-    const add = (first: number, second: number, amount: number): void => {
-      whole[Math.min(first, second) * size + Math.max(first, second)] += amount
-    }
-    for (let row = 0; row < size; row++) {
-      for (let column = 0; column < size; column++) add(row, column, withEachOther[row * side + column])
-      for (let at = 0; at < dense.length; at++) add(row, dense[at], withDense[(row * withDense.length) / side + at])
+    const width = withDense.length / (size + 1)
+    for (let index = 0; index < size; index++) {
+      whole[index * (size + 1)] = squares[index]
+      for (let at = 0; at < dense.length; at++)
+        whole[Math.min(index, dense[at]) * size + Math.max(index, dense[at])] = withDense[index * width + at]
     }
     return placeSubmatrix(whole, dense, densePart)
   }

@@ -7,20 +7,18 @@ import type { Scaling } from './row-blocks'
 const ROUNDING = 2e-13
 
 /** Whether no column's variance inflation exceeds the limit: about that many ulps would be lost. */
-export function isWellConditioned(root: Float64Array, limit: number): boolean {
+function isWellConditioned(products: Float64Array, root: Float64Array, limit: number): boolean {
   const [size, inverse] = [sideOf(root), invertUpper(root)]
   for (let index = 0; index < size; index++) {
-    const row = inverse.subarray(index * size, (index + 1) * size)
-    let squares = 0
-    for (let above = 0; above <= index; above++) squares += root[above * size + index] ** 2
-    if (!(squares * dot(row, row) < limit)) return false
+    const row = inverse.subarray(index * (size + 1), (index + 1) * size)
+    if (!(products[index * (size + 1)] * dot(row, row) < limit)) return false
   }
   return true
 }
 
 export function wellConditionedRoot(products: Float64Array, limit: number): Float64Array | undefined {
   const root = cholesky(products)
-  return root && isWellConditioned(root, limit) ? root : undefined
+  return root && isWellConditioned(products, root, limit) ? root : undefined
 }
 
 /** Removes a column by moving the later ones left, and restores the triangle with Givens rotations. */

@@ -4,7 +4,7 @@ import type { Predictor } from '../capabilities'
 import type { Fitted, Inference } from '../fit'
 import { blurred } from '../numeric/blurred'
 import { freeSlope, fromFree, toFree, type Bounds } from '../numeric/bounds'
-import { dot, multiplyVector, outerSquare, sideOf } from '../numeric/matrix'
+import { dot, lengthOf, multiplyVector, outerSquare, sideOf } from '../numeric/matrix'
 import { studentCdf, studentQuantile } from '../numeric/special'
 import { NEEDS_POSTERIOR, pointInterval, pointPredictions } from './none'
 
@@ -79,7 +79,7 @@ function imageOf({ covariance, factor }: Covariance, gradient: Float64Array): Fl
 /** The SD of gradient · estimates. */
 function deltaError(uncertainty: Covariance, gradient: Float64Array): number {
   const image = imageOf(uncertainty, gradient)
-  return uncertainty.factor ? Math.hypot(...image) : Math.sqrt(Math.max(dot(image, gradient), 0))
+  return uncertainty.factor ? lengthOf(image) : Math.sqrt(Math.max(dot(image, gradient), 0))
 }
 
 /** The fewest degrees of freedom among the parameters that the gradient involves. */
@@ -94,7 +94,7 @@ function summariseParameters({ model, fit: { values, uncertainty }, problem }: F
   const errorOf = (index: number): number => {
     if (index >= size) return deviationErrors?.[index - size] ?? NaN
     return factor
-      ? Math.hypot(...factor.subarray(index * size, (index + 1) * size))
+      ? lengthOf(factor.subarray(index * size, (index + 1) * size))
       : Math.sqrt(covariance[index * (size + 1)])
   }
   return model.parameters.map((parameter, index) => {

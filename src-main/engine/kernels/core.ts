@@ -13,7 +13,7 @@ type Loss = (
   work: Address
 ) => number
 
-/** The kernels in `assembly/algebra.ts`, `elementary.ts` and `losses.ts`, where each is described. */
+/** The kernels in `assembly/algebra.ts`, `elementary.ts`, `losses.ts` and `triangular.ts`, where each is described. */
 export interface CoreKernels {
   addCrossProducts(left: Address, right: Address, rows: number, columns: number, out: Address): void
   addProducts: Product
@@ -24,6 +24,9 @@ export interface CoreKernels {
   spreadColumn(values: Address, length: number, centre: number, factor: number, columns: number, out: Address): void
   dotProduct(first: Address, second: Address, length: number): number
   addMultiple(target: Address, factor: number, source: Address, length: number): void
+  factorInPlace(matrix: Address, size: number): number
+  invertRoot(root: Address, size: number, scale: number, out: Address): void
+  multiplyByTranspose(matrix: Address, size: number, out: Address): void
   exponentials(source: Address, length: number, out: Address): void
   logarithms(source: Address, length: number, out: Address): void
   logisticLoss: Loss

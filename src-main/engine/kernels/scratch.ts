@@ -9,17 +9,19 @@ const PAGE_BYTES = 65_536
 const MAX_PAGES = 65_536
 const KEPT_BYTES = 64 << 20
 /** Below this lie the constants of `assembly/elementary.ts`. */
-const FIRST_BYTE = 4096
+const PASSING_BYTE = 4096
+const PASSING_FLOATS = 256
+const FIRST_BYTE = PASSING_BYTE + 8 * PASSING_FLOATS
 const ALIGNMENT = 64
 
 const compiled = new WebAssembly.Module(Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)))
 
-function instantiate(): { memory: WebAssembly.Memory; exports: WebAssembly.Exports } {
+function instantiate(): { memory: WebAssembly.Memory; exports: WebAssembly.Exports; passing: Float64Array[] } {
   // Marked as shared only because growing such a memory leaves earlier views intact.
   const memory = new WebAssembly.Memory({ initial: 16, maximum: MAX_PAGES, shared: true })
   const { exports } = new WebAssembly.Instance(compiled, { env: { memory } })
   ;(exports.prepareConstants as () => void)()
-  return { memory, exports }
+  return { memory, exports, passing: [] }
 }
 
 let current = instantiate()
@@ -48,6 +50,15 @@ export function scratchFloats(length: number): Float64Array {
 
 export function scratchCopy(values: ArrayLike<number>): Float64Array {
   const copy = scratchFloats(values.length)
+  copy.set(values)
+  return copy
+}
+
+/** A copy that is valid only until scratch memory is next asked for. A short one allocates nothing, so it suits a loop. */
+export function passingCopy(values: Float64Array): Float64Array {
+  const { length } = values
+  if (length > PASSING_FLOATS) return withScratch(() => scratchCopy(values))
+  const copy = (current.passing[length] ??= new Float64Array(current.memory.buffer, PASSING_BYTE, length))
   copy.set(values)
   return copy
 }

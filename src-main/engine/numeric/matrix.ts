@@ -1,4 +1,6 @@
 // Square matrices as flat, row-major arrays, for the work inside loops. A "root" is upper triangular with R′R = A.
+import { coreKernels } from '../kernels/core'
+import { passingCopy, scratchFloats, withScratch } from '../kernels/scratch'
 
 export const sideOf = (matrix: Float64Array): number => Math.round(Math.sqrt(matrix.length))
 
@@ -6,6 +8,12 @@ export function dot(first: ArrayLike<number>, second: ArrayLike<number>): number
   let sum = 0
   for (let index = 0; index < first.length; index++) sum += first[index] * second[index]
   return sum
+}
+
+/** The Euclidean length. `Math.hypot` is slow, so it is kept for squares that overflow or vanish. */
+export function lengthOf(vector: Float64Array): number {
+  const squares = dot(vector, vector)
+  return squares > 1e-280 && squares < Infinity ? Math.sqrt(squares) : Math.hypot(...vector)
 }
 
 /** target += factor × source */
@@ -48,8 +56,13 @@ export function submatrix(
 /** The reverse of `submatrix`: writes `part` into the rows and columns at `indices`. */
 export function placeSubmatrix(matrix: Float64Array, indices: readonly number[], part: Float64Array): Float64Array {
   const size = sideOf(matrix)
-  let at = 0
-  for (const row of indices) for (const column of indices) matrix[row * size + column] = part[at++]
+  const count = indices.length
+  const isRun = indices.every((index, at) => index === indices[0] + at)
+  for (let row = 0; row < count; row++) {
+    const first = indices[row] * size
+    if (isRun) matrix.set(part.subarray(row * count, (row + 1) * count), first + indices[0])
+    else for (let column = 0; column < count; column++) matrix[first + indices[column]] = part[row * count + column]
+  }
   return matrix
 }
 
@@ -94,19 +107,9 @@ export function cholesky(
   matrix: Float64Array,
   root: Float64Array = new Float64Array(matrix.length)
 ): Float64Array | undefined {
-  const size = sideOf(matrix)
-  for (let row = 0; row < size; row++) {
-    const at = row * size
-    for (let column = 0; column < size; column++) root[at + column] = column < row ? 0 : matrix[at + column]
-    for (let above = 0; above < row; above++) {
-      const factor = root[above * size + row]
-      if (factor === 0) continue
-      for (let column = row; column < size; column++) root[at + column] -= factor * root[above * size + column]
-    }
-    if (!(root[at + row] > 0 && root[at + row] < Infinity)) return undefined
-    const pivot = Math.sqrt(root[at + row])
-    for (let column = row; column < size; column++) root[at + column] /= pivot
-  }
+  const work = passingCopy(matrix)
+  if (!coreKernels().factorInPlace(work.byteOffset, sideOf(matrix))) return undefined
+  root.set(work)
   return root
 }
 
@@ -136,27 +139,22 @@ export function solveLower(root: Float64Array, vector: Float64Array): Float64Arr
 export const solveWithRoot = (root: Float64Array, vector: Float64Array): Float64Array =>
   solveUpper(root, solveLower(root, vector))
 
-export function invertUpper(root: Float64Array): Float64Array {
-  const size = sideOf(root)
-  const inverse = identityMatrix(size)
-  for (let row = 0; row < size; row++) solveLower(root, inverse.subarray(row * size, (row + 1) * size))
-  return inverse
+/** `scale` × R⁻¹ */
+export function invertUpper(root: Float64Array, scale = 1): Float64Array {
+  return withScratch(() => {
+    const inverse = scratchFloats(root.length)
+    coreKernels().invertRoot(passingCopy(root).byteOffset, sideOf(root), scale, inverse.byteOffset)
+    return inverse.slice()
+  })
 }
 
-/** A·A′. The zeros that begin a row cost nothing, so a triangular A takes a third of the time. */
+/** A·A′ */
 export function outerSquare(matrix: Float64Array): Float64Array {
-  const [size, square] = [sideOf(matrix), new Float64Array(matrix.length)]
-  for (let row = 0; row < size; row++) {
-    const at = row * size
-    let first = 0
-    while (first < size && matrix[at + first] === 0) first++
-    for (let other = 0; other <= row; other++) {
-      let sum = 0
-      for (let inner = first; inner < size; inner++) sum += matrix[at + inner] * matrix[other * size + inner]
-      square[at + other] = square[other * size + row] = sum
-    }
-  }
-  return square
+  return withScratch(() => {
+    const square = scratchFloats(matrix.length)
+    coreKernels().multiplyByTranspose(passingCopy(matrix).byteOffset, sideOf(matrix), square.byteOffset)
+    return square.slice()
+  })
 }
 
 /** (R′R)⁻¹ */

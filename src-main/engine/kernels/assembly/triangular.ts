@@ -25,6 +25,44 @@ export function substituteBackward(root: usize, stride: i32, size: i32, vector: 
   }
 }
 
+/** Replaces a symmetric matrix by its root, reading only the upper triangle. False unless it is positive definite. */
+export function factorInPlace(matrix: usize, size: i32): bool {
+  for (let row = 0; row < size; row++) {
+    const diagonal = cellAt(matrix, size, row, row)
+    for (let above = 0; above < row; above++) {
+      const source = cellAt(matrix, size, above, row)
+      if (load<f64>(source) != 0) addMultiple(diagonal, -load<f64>(source), source, size - row)
+      store<f64>(cellAt(matrix, size, row, above), 0)
+    }
+    if (!(load<f64>(diagonal) > 0 && load<f64>(diagonal) < Infinity)) return false
+    const pivot = sqrt(load<f64>(diagonal))
+    for (let at = diagonal, end = cellAt(matrix, size, row, size); at < end; at += 8)
+      store<f64>(at, load<f64>(at) / pivot)
+  }
+  return true
+}
+
+/** Writes `scale` × R⁻¹ over the zeros in `out`. */
+export function invertRoot(root: usize, size: i32, scale: f64, out: usize): void {
+  for (let row = 0; row < size; row++) {
+    store<f64>(cellAt(out, size, row, row), scale)
+    substituteForward(root, size, size, cellAt(out, size, row, 0))
+  }
+}
+
+/** out = A·A′, for any square A. The zeros that begin a row cost nothing, so a triangle takes a third of the time. */
+export function multiplyByTranspose(matrix: usize, size: i32, out: usize): void {
+  for (let row = 0; row < size; row++) {
+    let first = 0
+    while (first < size && load<f64>(cellAt(matrix, size, row, first)) == 0) first++
+    for (let other = 0; other <= row; other++) {
+      const sum = dotProduct(cellAt(matrix, size, row, first), cellAt(matrix, size, other, first), size - first)
+      store<f64>(cellAt(out, size, row, other), sum)
+      store<f64>(cellAt(out, size, other, row), sum)
+    }
+  }
+}
+
 /** Makes R the root of R′R without one row and column, by Givens rotations. Needs a spare column after the last. */
 export function deleteFromRoot(root: usize, stride: i32, size: i32, doomed: i32): void {
   for (let row = 0; row < size; row++) {

@@ -10,13 +10,14 @@ import type { NoUncertainty } from '../../inference/none'
 import type { Model, Problem } from '../../model'
 import { LINKS } from '../../numeric/links'
 import {
+  addScaled,
   invertUpper,
   invertWithRoot,
+  lengthOf,
   multiplyMatrices,
   outerSquare,
   placeSubmatrix,
-  sideOf,
-  transpose
+  sideOf
 } from '../../numeric/matrix'
 import { range } from '../../numeric/statistics'
 import { meatOf, needsSandwich, type Meat } from '../../robust'
@@ -32,7 +33,7 @@ import {
   pearsonStatistic
 } from './extras'
 import { FAMILIES, unitDeviance } from './families'
-import { fromScaled, isLeastSquares, withColumns, type Glm } from './glm'
+import { isLeastSquares, withColumns, type Glm } from './glm'
 import type { LeastSquaresSolution, Solution } from './least-squares'
 import {
   ceilingNotice,
@@ -60,9 +61,17 @@ interface Assessment extends Pick<Fit, 'measures' | 'notices'> {
 
 /** Turns a factor of the scaled coefficients' covariance into one in the data's units. */
 export function unscaledFactor(glm: Glm, factor: Float64Array): Float64Array {
-  const [size, columns] = [sideOf(factor), transpose(factor)]
-  for (let at = 0; at < columns.length; at += size) columns.set(fromScaled(glm, columns.subarray(at, at + size)), at)
-  return transpose(columns)
+  const { centres, factors } = glm.scaling
+  const size = sideOf(factor)
+  const unscaled = factor.slice()
+  const shift = new Float64Array(size)
+  for (let index = 0; index < size; index++) {
+    const row = unscaled.subarray(index * size, (index + 1) * size)
+    if (factors[index] !== 1) row.set(row.map((value) => value * factors[index]))
+    if (index > 0 && centres[index] !== 0) addScaled(shift, centres[index], row)
+  }
+  addScaled(unscaled, -1, shift)
+  return unscaled
 }
 
 function assessLeastSquares(glm: Glm, model: Model, values: Float64Array, solution: LeastSquaresSolution): Assessment {
@@ -99,7 +108,7 @@ export function runaways(glm: Glm, { kept, root, initialRoot }: ScoringSolution)
   if (!initialRoot) return undefined
   const errors = (of: Float64Array): number[] => {
     const factor = unscaledFactor(withColumns(glm, kept), invertUpper(of))
-    return kept.map((_, row) => Math.hypot(...factor.subarray(row * kept.length, (row + 1) * kept.length)))
+    return kept.map((_, row) => lengthOf(factor.subarray(row * kept.length, (row + 1) * kept.length)))
   }
   const [first, last] = [errors(initialRoot), errors(root)]
   return kept.filter((_, at) => !(last[at] < RUNAWAY * first[at]))
@@ -167,9 +176,7 @@ function covarianceOf(
   assessment: Assessment,
   meat?: Meat
 ): Covariance {
-  const scaled = meat
-    ? multiplyMatrices(invertWithRoot(root), meat.factor)
-    : invertUpper(root).map((value) => value * assessment.errorScale)
+  const scaled = meat ? multiplyMatrices(invertWithRoot(root), meat.factor) : invertUpper(root, assessment.errorScale)
   const factor = placeSubmatrix(new Float64Array(size * size), kept, unscaledFactor(withColumns(glm, kept), scaled))
   const covariance = outerSquare(factor)
   if (size > glm.columns.length) {

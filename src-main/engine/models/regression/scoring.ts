@@ -1,15 +1,15 @@
 // Fisher scoring for the coefficients of a generalised linear model, with its extra parameters held.
 import { sharedFloats } from '@shared/table/table'
 import type { Context } from '../../context'
-import { isWellConditioned, wellConditionedRoot } from '../../formula/rank'
+import { wellConditionedRoot } from '../../formula/rank'
 import { withScratch } from '../../kernels/scratch'
 import { LINKS } from '../../numeric/links'
-import { cholesky, dot, multiplyVector, solveWithRoot } from '../../numeric/matrix'
+import { dot, multiplyVector, solveWithRoot } from '../../numeric/matrix'
 import { range } from '../../numeric/statistics'
 import { FAMILIES } from './families'
 import { fromScaled, isCanonical, meanResponse, nullIntercept, toScaled, withColumns, type Glm } from './glm'
 import { LeastSquaresSolver, spreadOver, type Solution } from './least-squares'
-import { isLarge, sweepsOf, type Sweeps } from './sweep'
+import { isLarge, isStreamed, sweepsOf, type Sweeps } from './sweep'
 import type { Sweep } from './sweeper'
 
 const MAX_ITERATIONS = 200
@@ -62,10 +62,9 @@ function ascend(glm: Glm, sweeps: Sweeps, start: Ascent): Summit | undefined {
   const measure = (coefficients: Float64Array, fresh: boolean): Sweep =>
     sweeps(glm, { coefficients, extras, share, products: fresh ? (precise ? 'root' : 'matrix') : undefined })
   const rootOf = (sweep: Sweep): Float64Array | undefined => {
-    // A pilot's conditioning is checked once, at its end.
-    if (share) return cholesky(sweep.products)
     const quick = precise ? sweep.products : wellConditionedRoot(sweep.products, INFLATION_LIMIT)
-    if (quick) return quick
+    // A pilot is not worth QR.
+    if (quick || share) return quick
     precise = true
     return measure(scaled, true).products
   }
@@ -119,13 +118,12 @@ function linkedResponse(glm: Glm, pull: number): Glm {
 
 /** A fit to an eighth of the rows, which brings a large design most of the way and shows that it has full rank. */
 function pilot(glm: Glm, sweeps: Sweeps, extras?: Float64Array): Ascent | undefined {
-  if (!isLarge(glm) || !glm.intercept || glm.rows < 400 * glm.columns.length) return undefined
+  if (!isStreamed(glm) || !glm.intercept || glm.rows < 400 * glm.columns.length) return undefined
   const scaled = new Float64Array(glm.columns.length)
   scaled[0] = nullIntercept(glm)
   const summit = ascend(glm, sweeps, { scaled, extras, share: PILOT_SHARE })
   const isTame =
     summit?.converged &&
-    isWellConditioned(summit.root, INFLATION_LIMIT) &&
     summit.scaled.every((value, index) => Math.abs(value - scaled[index]) < 6 || !FAMILIES[glm.family].discrete)
   return isTame
     ? { scaled: summit.scaled, extras, root: summit.root.map((value) => value / Math.sqrt(PILOT_SHARE)) }

@@ -1,5 +1,6 @@
 // Passes over a regression's rows: on one thread for a small design, and in chunks on all of them for a large one.
 import { defineTask, type Context } from '../../context'
+import { denseColumns } from '../../formula/indicators'
 import { BLOCK_ROWS } from '../../kernels/core'
 import { withScratch } from '../../kernels/scratch'
 import { addScaled } from '../../numeric/matrix'
@@ -12,7 +13,6 @@ const LOCAL_CELLS = 1 << 20
 const BATCH = 8
 const BATCH_ROWS = 1024 * BLOCK_ROWS
 const MAX_CHUNKS = 64
-const MANY_LEVELS = 2000
 /** Describing a column to the chunks costs about as much as a pass over this many cells. */
 const CELLS_PER_COLUMN = 2000
 
@@ -34,17 +34,18 @@ const sweepChunk = defineTask(
 
 export const isLarge = (glm: Glm): boolean => glm.rows * glm.columns.length > LOCAL_CELLS
 
-/** Describing so many columns to other threads would take longer than the pass, which sums them by level. */
-function isMostlyLevels({ columns, rows }: Glm): boolean {
-  const levels = columns.filter(({ codes, values }) => codes && !values).length
-  return levels > MANY_LEVELS && rows * (columns.length - levels) < CELLS_PER_COLUMN * columns.length
+/** Columns that are summed by level take no room, and cost more to describe to other threads than to pass over. */
+export function isStreamed(glm: Glm): boolean {
+  if (!isLarge(glm)) return false
+  const written = denseColumns(glm.columns).length
+  return glm.rows * written > LOCAL_CELLS + CELLS_PER_COLUMN * (glm.columns.length - written)
 }
 
 /** Sweeps samples of one design: `glm` may differ from call to call in its response and weights only. */
 export type Sweeps = (glm: Glm, request: SweepRequest) => Sweep
 
 export function sweepsOf(design: Glm, context: Context): Sweeps {
-  const local = isLarge(design) && !isMostlyLevels(design) ? undefined : new Sweeper(design, 'resident')
+  const local = isStreamed(design) ? undefined : new Sweeper(design, 'resident')
   return (glm, request) => {
     // Roots do not add, so the rare precise pass stays on one thread.
     if (request.products === 'root') return withScratch(() => new Sweeper(glm, 'dense').sweep(request))

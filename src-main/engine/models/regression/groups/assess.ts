@@ -23,10 +23,7 @@ const DIFFERENCE_STEP = 1e-3
 
 /** A factor of the covariance of the coefficients given the variances. */
 const coefficientFactor = ({ reduced }: MixedSolution, { root, sigma }: Profiled): Float64Array =>
-  unscaledFactor(
-    reduced.glm,
-    invertUpper(root).map((value) => value * sigma)
-  )
+  unscaledFactor(reduced.glm, invertUpper(root, sigma))
 
 /**
  * By the delta method from the optimiser's coordinates. Gaussian coefficients are conditional on the variances, as in
