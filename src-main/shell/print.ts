@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { once } from 'node:events'
-import { BrowserWindow, session, type Session } from 'electron'
+import { BrowserWindow, session, type PrintToPDFOptions, type Session, type WebContents } from 'electron'
 import { destinationPages } from '@main/report/pdf-pages'
 import { gapStyles } from './print-gaps'
 import { SAFE_PREFERENCES } from './security'
@@ -31,26 +30,30 @@ function contentsStyles(pdf: Uint8Array): string {
     .join('')
 }
 
-async function printTwice({ webContents }: BrowserWindow, address: string): Promise<Uint8Array> {
-  await webContents.loadURL(address)
-  await webContents.insertCSS(await gapStyles(webContents))
-  const draft = await webContents.printToPDF({ preferCSSPageSize: true })
-  await webContents.insertCSS(contentsStyles(draft))
-  return webContents.printToPDF(OPTIONS)
+async function printTwice(page: WebContents, address: string, signal?: AbortSignal): Promise<Uint8Array> {
+  const print = (options: PrintToPDFOptions): Promise<Uint8Array> => {
+    signal?.throwIfAborted()
+    return page.printToPDF(options)
+  }
+  await page.loadURL(address)
+  await page.insertCSS(await gapStyles(page))
+  await page.insertCSS(contentsStyles(await print({ preferCSSPageSize: true })))
+  return print(OPTIONS)
 }
 
-const cancellation = (signal: AbortSignal): Promise<never> =>
-  once(signal, 'abort').then(() => Promise.reject(signal.reason))
-
+/** A printing that has begun is let finish: in Electron 41, one whose window goes spoils every later one. */
 export async function printToPdf(html: string, signal?: AbortSignal): Promise<Uint8Array> {
   signal?.throwIfAborted()
   const address = `${SCHEME}://print/${randomUUID()}`
   // With no display, only an offscreen window can print.
   const webPreferences = { ...SAFE_PREFERENCES, session: printSession(), offscreen: true, javascript: false }
   const window = new BrowserWindow({ show: false, webPreferences })
+  window.on('close', (event) => event.preventDefault())
   pages.set(address, html)
   try {
-    return await Promise.race([printTwice(window, address), ...(signal ? [cancellation(signal)] : [])])
+    const pdf = await printTwice(window.webContents, address, signal)
+    signal?.throwIfAborted()
+    return pdf
   } finally {
     pages.delete(address)
     window.destroy()

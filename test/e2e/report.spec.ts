@@ -96,15 +96,26 @@ test('a report is composed, previewed and exported as PDF and HTML', async ({ ap
 })
 
 test('an export can be cancelled, and leaves no file', async ({ app, folder }) => {
-  // The first print is held for ever, so that the export is still running when it is cancelled.
-  await app.electron.evaluate(({ app }) =>
-    app.once('web-contents-created', (_, contents) => (contents.printToPDF = () => new Promise(() => undefined)))
+  // Electron's own printing starts just as the export is cancelled, so that it is under way then.
+  await app.electron.evaluate(({ app, ipcMain }) =>
+    app.once('web-contents-created', (_, contents) => {
+      const print = contents.printToPDF.bind(contents)
+      contents.printToPDF = (options) =>
+        new Promise((resolve) => {
+          globalThis.isPrinting = true
+          ipcMain.prependListener('credence:request', function start(_, { type }) {
+            if (type !== 'cancel') return
+            ipcMain.off('credence:request', start)
+            resolve(print(options))
+          })
+        })
+    })
   )
   const windows = () => app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().length)
   const exportPdf = () => app.page.getByRole('button', { name: 'Export PDF' }).click()
   await app.answer('save', join(folder, 'cancelled.pdf'))
   await exportPdf()
-  await expect.poll(windows).toBe(2)
+  await expect.poll(() => app.electron.evaluate(() => globalThis.isPrinting)).toBe(true)
   await app.page.getByRole('button', { name: 'Cancel export' }).click()
   await expect.poll(windows).toBe(1)
   await saved(app, join(folder, 'next.pdf'), exportPdf)
