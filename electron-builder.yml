@@ -28,6 +28,9 @@ linux:
   category: Science
   executableName: credence-app
   syncDesktopName: true
+appImage:
+  # The default is --no-sandbox.
+  executableArgs: []
 win:
   target: [nsis]
 nsis:

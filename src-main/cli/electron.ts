@@ -39,6 +39,12 @@ export function findElectron(): Launcher {
   )
 }
 
+/** Some editors' terminals set a variable that would make Electron act as plain Node. */
+export function electronEnvironment(): NodeJS.ProcessEnv {
+  const { ELECTRON_RUN_AS_NODE, ...rest } = process.env
+  return rest
+}
+
 export function hasDisplay(): boolean {
   return process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY)
 }

@@ -3,7 +3,7 @@ import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { refuse } from '@shared/refusal'
-import { findElectron } from './electron'
+import { electronEnvironment, findElectron } from './electron'
 import { inPrivateFolder } from './private-folder'
 
 /** Linux alone may have no display, and Electron there needs telling. */
@@ -12,7 +12,7 @@ const HEADLESS = process.platform === 'linux' ? ['--ozone-platform=headless', '-
 /** Prints in an Electron process of its own, whose entry is `script`. */
 export async function printWithElectron(html: string, script: string): Promise<Uint8Array> {
   const { command, args } = findElectron()
-  const { ELECTRON_RUN_AS_NODE, ...env } = process.env
+  const env = electronEnvironment()
   return inPrivateFolder(async (folder) => {
     await writeFile(join(folder, 'report.html'), html)
     await promisify(execFile)(command, [...args, ...HEADLESS, script, folder], { env }).catch(({ stderr, message }) =>

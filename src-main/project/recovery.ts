@@ -4,6 +4,7 @@ import { mkdirSync } from 'node:fs'
 import { readdir, readFile, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
+import { explainFileError } from '@main/disk/errors'
 import { replaceFile } from '@main/disk/replace'
 
 const JOURNAL = 'journal.json'
@@ -28,7 +29,11 @@ export class Recovery {
   }
 
   claim(id: string = randomUUID()): string {
-    mkdirSync(this.folder(id), { recursive: true, mode: 0o700 })
+    try {
+      mkdirSync(this.folder(id), { recursive: true, mode: 0o700 })
+    } catch (error) {
+      throw explainFileError(error, `Credence cannot keep its working copy in ${this.root}`)
+    }
     this.inUse.add(id)
     return id
   }
@@ -52,7 +57,7 @@ export class Recovery {
       try {
         found.push({ ...journalSchema.parse(JSON.parse(await readFile(join(this.folder(id), JOURNAL), 'utf8'))), id })
       } catch (error) {
-        if ((error as NodeJS.ErrnoException).code === 'ENOENT') await this.discard(id)
+        if ((error as NodeJS.ErrnoException).code === 'ENOENT') await this.discard(id).catch(console.error)
       }
     }
     return found.sort((a, b) => b.time - a.time)

@@ -1,6 +1,7 @@
-import { dialog, type BrowserWindow, type FileFilter } from 'electron'
-import { extname } from 'node:path'
 import { existsSync } from 'node:fs'
+import { dirname, extname, join } from 'node:path'
+import { dialog, type BrowserWindow, type FileFilter } from 'electron'
+import type { ProjectWindow } from './window'
 
 export const DATA_FILTER = { name: 'Data', extensions: ['csv', 'tsv', 'txt', 'dat', 'xlsx', 'xlsm', 'xls', 'ods'] }
 
@@ -14,29 +15,37 @@ export async function choose<const Button extends string>(
   return buttons[(await dialog.showMessageBox(browser, { ...options, type: 'question', title: 'Credence' })).response]
 }
 
+/**
+ * Where a file dialog starts, which Electron would make the Downloads folder every time. Only a project that has a file
+ * can be someone else's, so the source's path is one that the user chose.
+ */
+function startingFolder({ open, desk }: ProjectWindow): string | undefined {
+  const near = open.path ?? open.project.source?.path ?? desk.preferences.values.recent[0]
+  return near && dirname(near)
+}
+
 /** The path that the user picked, or undefined if they cancelled. */
-export async function chooseFile(
-  browser: BrowserWindow,
-  filters: FileFilter[],
-  defaultPath?: string
-): Promise<string | undefined> {
-  const all = { name: 'All files', extensions: ['*'] }
-  const options = { filters: [...filters, all], defaultPath }
-  return (await dialog.showOpenDialog(browser, { ...options, properties: ['openFile'] })).filePaths[0]
+export async function chooseFile(window: ProjectWindow, filter: FileFilter): Promise<string | undefined> {
+  const options = { filters: [filter, { name: 'All files', extensions: ['*'] }], defaultPath: startingFolder(window) }
+  return (await dialog.showOpenDialog(window.browser, { ...options, properties: ['openFile'] })).filePaths[0]
 }
 
 /** A title made fit to suggest as a file's name. */
-export const fileName = (title: string): string => title.replace(/[\p{Cc}\\/:*?"<>|]+/gu, ' ').trim() || 'Untitled'
+const fileName = (title: string): string => title.replace(/[\p{Cc}\\/:*?"<>|]+/gu, ' ').trim() || 'Untitled'
 
 /** Where the user wants a file, with one of the filters' extensions; or undefined if they cancelled. */
 export async function chooseTarget(
-  browser: BrowserWindow,
-  filters: FileFilter[],
-  defaultPath: string
+  window: ProjectWindow,
+  title: string,
+  filters: FileFilter[]
 ): Promise<string | undefined> {
-  const options = { filters, defaultPath }
-  const { filePath } = await dialog.showSaveDialog(browser, { ...options, properties: ['showOverwriteConfirmation'] })
+  const { browser } = window
   const extensions = filters.flatMap((filter) => filter.extensions)
+  const { filePath } = await dialog.showSaveDialog(browser, {
+    filters,
+    defaultPath: join(startingFolder(window) ?? '', `${fileName(title)}.${extensions[0]}`),
+    properties: ['showOverwriteConfirmation', 'createDirectory']
+  })
   if (!filePath || extensions.includes(extname(filePath).slice(1).toLowerCase())) return filePath || undefined
   // The dialog asked about replacing the name as typed, not this one.
   const path = `${filePath}.${extensions[0]}`

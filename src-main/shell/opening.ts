@@ -74,7 +74,7 @@ export async function openPath(from: ProjectWindow, chosen: string): Promise<voi
 
 export async function openByDialog(from: ProjectWindow): Promise<void> {
   const filter = { name: 'Data and projects', extensions: [...DATA_FILTER.extensions, PROJECT_EXTENSION] }
-  const path = await chooseFile(from.browser, [filter])
+  const path = await chooseFile(from, filter)
   if (path) await openPath(from, path)
 }
 

@@ -9,7 +9,8 @@ import type { ProjectWindow } from './window'
 /** The data file that the user picked for each project. A path that only a project's file names is not one. */
 export const picked = new WeakMap<OpenProject, string>()
 
-async function newerFile({ browser, open }: ProjectWindow, another: boolean): Promise<string | undefined> {
+async function newerFile(window: ProjectWindow, another: boolean): Promise<string | undefined> {
+  const { browser, open } = window
   const { path } = open.project.source ?? refuse('Open a data file first.')
   if (path && !another) {
     if (picked.get(open) === path) return path
@@ -17,7 +18,7 @@ async function newerFile({ browser, open }: ProjectWindow, another: boolean): Pr
     const choice = await choose(browser, question, ['Reload', 'Choose Another…', 'Cancel'])
     if (choice !== 'Choose Another…') return choice === 'Reload' ? path : undefined
   }
-  return chooseFile(browser, [DATA_FILTER])
+  return chooseFile(window, DATA_FILTER)
 }
 
 /** Takes a newer file through the same preparation. The project changes only if that succeeds. */

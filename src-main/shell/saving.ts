@@ -1,15 +1,11 @@
-import { dirname, join } from 'node:path'
 import { PROJECT_EXTENSION } from '@main/project/sources'
-import { choose, chooseTarget, fileName } from './dialogs'
+import { choose, chooseTarget } from './dialogs'
 import type { ProjectWindow } from './window'
 
 const PROJECT_FILTER = { name: 'Credence project', extensions: [PROJECT_EXTENSION] }
 
-function chooseProjectFile({ browser, open }: ProjectWindow): Promise<string | undefined> {
-  const source = open.project.source?.path
-  const suggested = join(source ? dirname(source) : '', `${fileName(open.title)}.${PROJECT_EXTENSION}`)
-  return chooseTarget(browser, [PROJECT_FILTER], open.path ?? suggested)
-}
+const chooseProjectFile = (window: ProjectWindow): Promise<string | undefined> =>
+  chooseTarget(window, window.open.title, [PROJECT_FILTER])
 
 async function targetOf(window: ProjectWindow, saveAs: boolean): Promise<string | undefined> {
   const { browser, open } = window

@@ -1,10 +1,9 @@
-import { dirname, join } from 'node:path'
 import type { FileFilter } from 'electron'
 import type { z } from 'zod'
 import type { Project } from '@shared/project/project'
 import type { Call, CallOptions, Handle } from '@shared/protocol/core/call'
 import { replaceFile } from '@main/disk/replace'
-import { chooseTarget, fileName } from './dialogs'
+import { chooseTarget } from './dialogs'
 import type { ProjectWindow } from './window'
 
 /** What a service in main is given for one call. */
@@ -29,9 +28,7 @@ export class ShellCall {
     filters: FileFilter[],
     make: (path: string) => string | Uint8Array | Promise<string | Uint8Array>
   ): Promise<string | undefined> {
-    const { browser, open } = this.window
-    const suggested = join(open.path ? dirname(open.path) : '', `${fileName(name)}.${filters[0].extensions[0]}`)
-    const path = await chooseTarget(browser, filters, suggested)
+    const path = await chooseTarget(this.window, name, filters)
     if (path) await replaceFile(path, await make(path))
     return path
   }

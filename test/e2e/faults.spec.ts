@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process'
 import { randomBytes } from 'node:crypto'
 import { cpSync, renameSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
@@ -161,6 +162,16 @@ test('a folder that cannot be written to loses nothing', async ({ app, folder })
   await app.menu('close')
   await expect(message(app)).toContainText('"study.credence" could not be saved')
   await save(app, join(folder, 'study.credence'))
+})
+
+test('an app that cannot keep its working copy says so, and ends', ({ folder }) => {
+  writeFileSync(join(folder, 'recovery'), 'a file in place of the folder')
+  const answer = join(folder, 'answer.cjs')
+  writeFileSync(answer, "require('electron').dialog.showErrorBox = console.log")
+  const { command, args } = findElectron()
+  const launch = [...args, `--user-data-dir=${folder}`, '--require', answer, ROOT]
+  const { status, stdout } = spawnSync(command, launch, { encoding: 'utf8', timeout: 60_000, killSignal: 'SIGKILL' })
+  expect([status, stdout]).toEqual([1, expect.stringContaining('cannot keep its working copy')])
 })
 
 test(`killed at ${KILLS} moments around a save, the file is whole and the last edit is recovered`, async ({

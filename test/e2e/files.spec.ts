@@ -10,6 +10,7 @@ import {
   writeFileSync
 } from 'node:fs'
 import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
 import { findElectron } from '../../src-main/cli/electron'
 import { example, expect, ROOT, test } from './harness'
 import { add, importData, message, regression, resultOf, save, savedNotes, state } from './projects-support'
@@ -68,10 +69,30 @@ test('size, settings and recent files are remembered', async ({ launch, folder }
   expect(await slope(app)).toBeCloseTo(2.2, 10)
 })
 
+test('file dialogs start beside the project, its data or the last file', async ({ app, folder }) => {
+  await app.electron.evaluate(({ dialog }) => {
+    globalThis.starts = []
+    for (const name of ['showOpenDialog', 'showSaveDialog']) {
+      const show = dialog[name]
+      dialog[name] = (_, { defaultPath }) => (globalThis.starts.push(defaultPath), show())
+    }
+  })
+  await importData(app, example('cities.csv'))
+  await save(app, join(folder, 'study.credence'))
+  await app.call('data.export', 'csv')
+  const opened = app.electron.waitForEvent('window')
+  await app.menu('new')
+  const blank = await opened
+  await blank.locator('#app > *').first().waitFor()
+  await app.call('project.open', undefined, blank)
+  const starts = await app.electron.evaluate(() => globalThis.starts.slice(1))
+  expect(starts).toEqual([example('cities.credence'), join(folder, 'cities prepared.csv'), folder])
+})
+
 test('a project opens from the file manager, in the app that is already running', async ({ app, folder }) => {
   const { path } = await lineProject(app, folder)
   await save(app, path)
-  const copy = join(folder, 'copy.credence')
+  const copy = join(folder, 'a copy.credence')
   copyFileSync(path, copy)
   const { command, args } = findElectron()
   const opened = app.electron.waitForEvent('window')
@@ -80,9 +101,10 @@ test('a project opens from the file manager, in the app that is already running'
     const restore = () => (globalThis.restored = true)
     Object.assign(BrowserWindow.getAllWindows()[0], { isMinimized: () => !globalThis.restored, restore })
   })
-  for (const file of [path, copy]) spawnSync(command, [...args, `--user-data-dir=${folder}/user-data`, ROOT, file])
+  for (const file of [path, pathToFileURL(copy).href])
+    spawnSync(command, [...args, `--user-data-dir=${folder}/user-data`, ROOT, file])
   const page = await opened
-  await expect(page.getByText('copy', { exact: true })).toBeVisible()
+  await expect(page.getByText('a copy', { exact: true })).toBeVisible()
   expect(await app.electron.evaluate(() => globalThis.restored)).toBe(true)
   // The one that was already open got no second window.
   expect(app.electron.windows()).toHaveLength(2)

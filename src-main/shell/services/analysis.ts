@@ -16,7 +16,7 @@ function save(shell: ShellCall, id: string, what: keyof typeof SUFFIXES, file?: 
 export default [
   handle(analysisCalls.export, ({ id, what }, shell) => save(shell, id, what)),
   handle(analysisCalls.predictFile, async ({ id }, shell) => {
-    const file = await chooseFile(shell.window.browser, [DATA_FILTER])
+    const file = await chooseFile(shell.window, DATA_FILTER)
     if (!file) return {}
     const rows = await shell.host(readRows, { id, file })
     return rows ? { rows } : { saved: await save(shell, id, 'predictions', file) }
