@@ -4,9 +4,12 @@ import { formatValue, listed } from '@shared/document/format'
 import { qqPlot } from '@shared/document/plots'
 import { scatterRows, spacedIndices } from '@shared/document/thinning'
 import { hasCovariance } from '@main/engine/inference/covariance'
+import { sortWithOrder } from '@main/engine/kernels/chains'
+import type { Glm } from '@main/engine/models/regression/glm'
 import { leverages } from '@main/engine/models/regression/leverage'
 import { normalQuantile } from '@main/engine/numeric/special'
-import { mean, range } from '@main/engine/numeric/statistics'
+import { addScaled } from '@main/engine/numeric/matrix'
+import { extent, mean, range } from '@main/engine/numeric/statistics'
 import { tableRow } from '@main/engine/rows'
 import { quantileResiduals } from '../../quantile-residuals'
 import type { Regressed } from './regressed'
@@ -18,16 +21,21 @@ const ZERO: Mark = { kind: 'rule', axis: 'y', at: 0, colour: 'muted' }
 /** The mean of y in equal-sized stretches of x. */
 function trend(x: number[], y: number[]): Mark[] {
   const stretches = Math.min(12, Math.floor(x.length / 15))
-  const order = range(x.length).sort((a, b) => x[a] - x[b])
-  const means = (values: number[]): number[] =>
-    range(stretches).map((part) =>
-      mean(
-        order
-          .slice(Math.floor((part * x.length) / stretches), Math.floor(((part + 1) * x.length) / stretches))
-          .map((at) => values[at])
-      )
-    )
+  const { order } = sortWithOrder(new Float64Array(x))
+  const edge = (part: number): number => Math.floor((part * x.length) / stretches)
+  const means = (values: number[]): number[] => {
+    const sorted = values.map((_, at) => values[order[at]])
+    return range(stretches).map((part) => mean(sorted.slice(edge(part), edge(part + 1))))
+  }
   return stretches < 3 ? [] : [{ kind: 'line', x: means(x), y: means(y), colour: 1 }]
+}
+
+/** The rows with the least and greatest residual, and value of each numeric column: where a mistyped cell would be. */
+function extremeRows({ columns, response }: Glm, means: Float64Array): number[] {
+  const misses = response.slice()
+  addScaled(misses, -1, means)
+  const measured = [misses, ...new Set(columns.flatMap(({ values }) => values ?? []))]
+  return measured.flatMap((values) => extent(values).map((end) => values.indexOf(end))).filter((row) => row >= 0)
 }
 
 export interface ResidualChecks {
@@ -39,7 +47,8 @@ export interface ResidualChecks {
 export function residualChecks(regressed: Regressed, means: Float64Array): ResidualChecks {
   const { model, fit } = regressed
   const { glm } = model
-  const rows = spacedIndices(glm.rows, MOST_ROWS)
+  const sample = spacedIndices(glm.rows, MOST_ROWS)
+  const rows = sample.length < glm.rows ? [...new Set([...sample, ...extremeRows(glm, means)])] : sample
   const residuals = quantileResiduals(regressed, rows)
   if (!residuals.every(Number.isFinite)) return { blocks: [] }
   const label = (at: number): string => `row ${tableRow(model.rows, rows[at]) + 1}`
@@ -56,9 +65,10 @@ export function residualChecks(regressed: Regressed, means: Float64Array): Resid
     return { title, x: { title: across }, y: { title: 'Standardised residual' }, marks: [ZERO, points, ...extra] }
   }
   const fitted = rows.map((row) => means[row])
+  const even = residuals.slice(0, sample.length)
   const panels = [
-    scatter('Against the fit', 'Fitted value', fitted, trend(fitted, residuals)),
-    { ...qqPlot(residuals, normalQuantile), title: 'Normal Q-Q' }
+    scatter('Against the fit', 'Fitted value', fitted, trend(fitted.slice(0, sample.length), even)),
+    { ...qqPlot(even, normalQuantile), title: 'Normal Q-Q' }
   ]
 
   const hats =
@@ -72,7 +82,7 @@ export function residualChecks(regressed: Regressed, means: Float64Array): Resid
   )
   const caption =
     'If the model suits the data, the residuals form a level band with no curve or funnel, and follow the line in the Q-Q plot. ' +
-    `${hats ? 'A row far to the right with a large residual sways the fit. ' : ''}${rows.length < glm.rows ? `An even sample of ${formatValue(rows.length, 'integer')} rows is shown.` : ''}`
+    `${hats ? 'A row far to the right with a large residual sways the fit. ' : ''}${sample.length < glm.rows ? `An even sample of ${formatValue(sample.length, 'integer')} rows is shown, with the most extreme rows added outside the Q-Q plot.` : ''}`
   return {
     blocks: [
       { kind: 'chart', id: 'residuals', help: 'residuals', title: 'Residuals', caption: caption.trim(), panels }
