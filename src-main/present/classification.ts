@@ -2,6 +2,7 @@
 import type { Chart, Colour, Mark } from '@shared/document/chart'
 import { formatValue } from '@shared/document/format'
 import { spacedIndices } from '@shared/document/thinning'
+import { sortWithOrder } from '@main/engine/kernels/chains'
 import { range } from '@main/engine/numeric/statistics'
 
 const CURVE_POINTS = 200
@@ -18,13 +19,15 @@ export interface Classified {
   weights?: ArrayLike<number>
 }
 
+/** The likeliest first. */
 function ranked({ probabilities }: Classified): number[] {
   const rows = spacedIndices(probabilities.length, MOST_ROWS).filter((row) => Number.isFinite(probabilities[row]))
-  return rows.sort((a, b) => probabilities[b] - probabilities[a])
+  const { order } = sortWithOrder(new Float64Array(rows.map((row) => -probabilities[row])))
+  return rows.map((_, at) => rows[order[at]])
 }
 
 /** Tied probabilities make one diagonal step, so the area is the Mann-Whitney statistic. */
-export function rocCurve(classified: Classified): { x: number[]; y: number[]; area: number } {
+function rocCurve(classified: Classified): { x: number[]; y: number[]; area: number } {
   const { probabilities, outcomes, weights } = classified
   const rows = ranked(classified)
   const alarms = [0]
@@ -46,9 +49,11 @@ export function rocCurve(classified: Classified): { x: number[]; y: number[]; ar
   }
 }
 
-export function rocChart(models: Classified[], withAreas: boolean): Chart {
+/** With the area under each model's curve. */
+export function rocChart(models: Classified[], withAreas: boolean): { chart: Chart; areas: number[] } {
+  const traced = models.map(rocCurve)
   const curves = models.map((model, index): Mark => {
-    const { x, y, area } = rocCurve(model)
+    const { x, y, area } = traced[index]
     return {
       kind: 'line',
       x,
@@ -57,11 +62,12 @@ export function rocChart(models: Classified[], withAreas: boolean): Chart {
       name: withAreas && area >= 0 ? `${model.name}: ${formatValue(area)}` : model.name
     }
   })
-  return {
+  const chart = {
     x: { title: 'Share of non-events flagged', min: 0, max: 1 },
     y: { title: 'Share of events flagged', min: 0, max: 1 },
     marks: [DIAGONAL, ...curves]
   }
+  return { chart, areas: traced.map(({ area }) => area) }
 }
 
 /** The observed share against the mean prediction, in up to ten bins of equal size that keep ties together. */

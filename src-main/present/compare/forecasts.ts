@@ -116,7 +116,7 @@ function chanceBlocks({ forecasts, weights }: HeldOutRanking, { name, values, le
       title: 'ROC curves',
       caption: `The nearer a curve is to the top left, the better it picks out the rows where ${event}.${width === 1 ? ' The legend gives its area.' : ''} ${NEW_ROWS}`,
       // One legend serves every panel, so it cannot carry each panel's areas.
-      panels: panels((models) => rocChart(models, width === 1))
+      panels: panels((models) => rocChart(models, width === 1).chart)
     },
     {
       kind: 'chart',

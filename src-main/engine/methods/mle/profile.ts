@@ -7,7 +7,7 @@ import type { Parameter, Problem } from '../../model'
 import { freeSlope, fromFree, isBounded, toFree } from '../../numeric/bounds'
 import { lbfgsMaximum } from '../../numeric/lbfgs'
 import { symmetricEigen } from '../../numeric/eigen'
-import { cholesky, multiplyVector, sideOf, transpose } from '../../numeric/matrix'
+import { cholesky, dot, multiplyVector, sideOf, transpose } from '../../numeric/matrix'
 import { findRoot } from '../../numeric/roots'
 import { normalQuantile } from '../../numeric/special'
 import { range } from '../../numeric/statistics'
@@ -36,12 +36,16 @@ function factorOf(matrix: Float64Array): Float64Array {
   return vectors.map((value, at) => value * Math.sqrt(Math.max(values[at % values.length], 1e-16)))
 }
 
-/** The other parameters are searched in coordinates whitened by their covariance, so a few gradients suffice. */
+/**
+ * The other parameters are searched in coordinates whitened by their covariance, so a few gradients suffice.
+ * `precision` is the log-likelihood that a search may leave ungained.
+ */
 export function profileOf(
   likelihood: Likelihood,
   parameters: Parameter[],
   { values, uncertainty }: Fit<Covariance>,
-  target: number
+  target: number,
+  precision = 1e-11
 ): Profile | undefined {
   const { covariance } = uncertainty
   const size = sideOf(covariance)
@@ -62,7 +66,7 @@ export function profileOf(
   const grain = Math.max(
     ...[target, ...others].map((index) => (Number.EPSILON * Math.abs(values[index])) / errors[index])
   )
-  const tolerance = Math.max(1e-11, NOISE_PER_GRAIN * grain)
+  const tolerance = Math.max(precision, NOISE_PER_GRAIN * grain)
   const trial = values.map((value) => value || 0)
   const gradient = new Float64Array(values.length)
 
@@ -83,7 +87,10 @@ export function profileOf(
       )
       return height
     }
-    const origin = new Float64Array(others.length)
+    const [origin, slope] = [new Float64Array(others.length), new Float64Array(others.length)]
+    // With many rows the likelihood is so nearly a parabola that the covariance has found the way already.
+    const height = objective(origin, slope)
+    if (dot(slope, slope) < precision) return height
     return lbfgsMaximum(
       objective,
       origin,

@@ -14,6 +14,8 @@ import { levelLabel } from '../../words'
 
 const REACH = 3
 const MOST_CURVES = 6
+/** In log-likelihood: a small part of a pixel. */
+const DRAWING_PRECISION = 1e-3
 const EXACT = { name: 'Log-likelihood', colour: 0 }
 const APPROXIMATE = { name: 'Quadratic approximation', colour: 1, dashed: true }
 
@@ -25,7 +27,7 @@ export function profileCurves(
   const steps = grid(-REACH, REACH, indices.length > 1 ? 13 : 41)
   const cutoff = -(normalQuantile((1 + problem.analysis.level) / 2) ** 2) / 2
   const panels = indices.slice(0, MOST_CURVES).flatMap((index): Chart[] => {
-    const profile = profileOf(likelihood, model.parameters, fit, index)
+    const profile = profileOf(likelihood, model.parameters, fit, index, DRAWING_PRECISION)
     if (!profile) return []
     const { name, estimate, se } = result.parameters[index]
     const x = steps.map(profile.valueAt)

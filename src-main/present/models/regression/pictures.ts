@@ -5,7 +5,7 @@ import { thinPoints } from '@shared/document/thinning'
 import { asCategory } from '@shared/table/columns'
 import type { Column } from '@shared/table/table'
 import { product } from '@main/engine/formula/design'
-import { calibrationChart, rocChart, rocCurve } from '../../classification'
+import { calibrationChart, rocChart } from '../../classification'
 import { effectAxis, effectMarks, effectsOf, sharingScale, type Effect } from '../../effects'
 import { dodged } from '../../slices'
 import { capitalised, levelLabel, sentences } from '../../words'
@@ -109,15 +109,15 @@ export function effectPictures(regressed: Regressed): ChartBlock[] {
 export function classifierPictures({ model: { glm } }: Regressed, means: Float64Array): ChartBlock[] {
   if (glm.family !== 'binomial') return []
   const classified = [{ probabilities: means, outcomes: glm.response, weights: product(glm.precision, glm.counts) }]
-  const { area } = rocCurve(classified[0])
+  const { chart, areas } = rocChart(classified, false)
   // With only one of the outcomes, there is nothing to tell apart.
-  if (Number.isNaN(area)) return []
+  if (Number.isNaN(areas[0])) return []
   const caption =
     'A well calibrated model follows the diagonal on the left. On the right, the nearer the curve comes to the top left, the better it tells the outcomes apart. ' +
     'Both use the fitted rows, so they flatter the model a little.'
   const panels = [
     { ...calibrationChart(classified), title: 'Calibration' },
-    { ...rocChart(classified, false), title: `ROC curve, with area ${formatValue(area)}` }
+    { ...chart, title: `ROC curve, with area ${formatValue(areas[0])}` }
   ]
   return [{ kind: 'chart', id: 'calibration', help: 'calibration', title: 'How well it predicts', caption, panels }]
 }
