@@ -77,6 +77,8 @@ function reachedSentence({ starts }: EmState): string {
     count('collapsed') > 0
       ? `, and ${count('collapsed')} that collapsed ${count('collapsed') > 1 ? 'were' : 'was'} set aside`
       : ''
+  if (count('best') === 0)
+    return `A further start, placed where rows crowd together, went higher than the first ${starts.length}${collapsed}.`
   return `${count('best') === starts.length ? 'All' : `${count('best')} of`} ${starts.length} starts reached the best maximum${collapsed}.`
 }
 

@@ -32,7 +32,7 @@ function isBelow(covariance: Float64Array, ratio: number, reference: Float64Arra
 
 const totalRows = (components: Extent[]): number => sum(components.map(({ rows }) => rows))
 
-function pooledCovariance(components: Extent[]): Float64Array {
+export function pooledCovariance(components: Extent[]): Float64Array {
   const total = totalRows(components)
   const pooled = new Float64Array(components[0].covariance.length)
   for (const { rows, covariance } of components) addScaled(pooled, rows / total, covariance)

@@ -26,6 +26,8 @@ export interface EmModel<Data> {
   starts: number
   data(weights?: Float64Array): Data
   sample?(data: Data): Plan<Data>['sample']
+  /** See `Plan.reconsider`. `shortfall` is how far the maximum is from beating a smaller size by BIC. */
+  reconsider?(data: Data, point: Float64Array, shortfall: number, context: Context): Float64Array | undefined
   /** In the data's units and the documented order. */
   toValues(point: Float64Array, data: Data): Float64Array
   toPoint(values: Float64Array): Float64Array
@@ -79,7 +81,9 @@ export function searchFor<Data>(model: EmModel<Data>, data: Data, context: Conte
   const { seed, settings } = model
   const [starts, persist] = [settings.starts ?? (own ? 1 : model.starts), !own && settings.starts === undefined]
   const sample = starts > 1 ? model.sample?.(data) : undefined
-  const { best, record } = search(model.em, { data, sample, starts, persist, own, seed, rival }, context)
+  const reconsider: Plan<Data>['reconsider'] = ({ point, logLik }) =>
+    starts > 1 ? model.reconsider?.(data, point, (rival ?? logLik) - logLik, context) : undefined
+  const { best, record } = search(model.em, { data, sample, starts, persist, reconsider, own, seed, rival }, context)
   const state = { ...record, logLik: best.logLik, collapsed: best.handicap === Infinity }
   return { values: model.toValues(best.point, data), converged: best.converged, state }
 }
@@ -107,7 +111,7 @@ function searchNotices({ converged, state: { starts, collapsed } }: Searched): N
   }
   if (starts.length === 1 || starts.filter(({ outcome }) => outcome === 'best').length > 1) return []
   const more = Math.min(MAX_STARTS, 4 * starts.length)
-  const message = `Only one of ${starts.length} starts reached the best maximum, so a better one may exist. Try more starts, or a simpler model.`
+  const message = `Only one start reached the best maximum, so a better one may exist. Try more starts, or a simpler model.`
   const actions = more > starts.length ? [{ label: `Try ${more} starts`, patch: { model: { starts: more } } }] : []
   return [{ code: 'local-maxima', message, actions }]
 }

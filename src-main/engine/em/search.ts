@@ -43,6 +43,8 @@ export interface Plan<Data> {
   starts: number
   /** Whether the search may choose its own effort: fewer starts when they agree, and variations while those gain. */
   persist: boolean
+  /** Looks again at the data, given the best maximum, for a start that may lead higher. */
+  reconsider?(best: Run): Float64Array | undefined
   /** Takes the place of the first start. */
   own?: Float64Array
   seed: number
@@ -113,10 +115,10 @@ export function defineEm<Data>(name: string, prepare: Em<Data>['prepare']): Em<D
   return { prepare, round }
 }
 
-const merit = (run: Run): number => run.logLik - run.handicap
+export const merit = (run: Run): number => run.logLik - run.handicap
 /** Collapsed runs come last, however high they climbed. */
 const byMerit = (first: Run, second: Run): number => merit(second) - merit(first) || second.logLik - first.logLik || 0
-const bestOf = (runs: Run[]): Run => runs.toSorted(byMerit)[0]
+export const bestOf = (runs: Run[]): Run => runs.toSorted(byMerit)[0]
 const isSame = (first: Run, second: Run, within = SAME): boolean =>
   first === second || Math.abs(first.logLik - second.logLik) < within
 
@@ -204,15 +206,25 @@ function finishOnAllRows(steps: Steps, leads: Run[], rival: number, context: Con
   return finals.with(place, { ...end, trace: joined(leader.trace, end.trace) })
 }
 
+/** The run from a start that the best maximum itself suggests, if it ends higher. */
+function reconsidered<Data>(steps: Steps, { reconsider }: Plan<Data>, best: Run): Run | undefined {
+  const start = best.handicap < Infinity ? reconsider?.(best) : undefined
+  const run = start && runFrom(steps, start, { ...WHOLE.refining, rival: merit(best) })
+  return run && merit(run) > merit(best) + PROGRESS ? run : undefined
+}
+
 /** The best maximum, which has collapsed only if every one that was finished has. */
 export function search<Data>(em: Em<Data>, plan: Plan<Data>, context: Context): { best: Run; record: SearchRecord } {
   const { sample, rival = -Infinity } = plan
   const steps = em.prepare(plan.data, context)
   const runs = refine(em, plan, scout(em, plan, plan.persist && Boolean(steps.vary), context), context)
   const leads = sample ? contenders(runs, SAMPLE.reach) : [bestOf(runs)]
-  const finals = sample ? finishOnAllRows(steps, leads, rival, context) : leads
+  const finals = sample ? finishOnAllRows(steps, leads, rival, context) : [...leads]
+  const better = reconsidered(steps, plan, bestOf(finals))
+  if (better) finals.push(better)
+  if (better && !sample) for (const list of [runs, leads]) list.push(better)
   const best = bestOf(finals)
-  const arrivals = finals.flatMap((final, index) => (isSame(final, best) ? [leads[index]] : []))
+  const arrivals = finals.flatMap((final, index) => (isSame(final, best) ? (leads[index] ?? []) : []))
   const outcomeOf = (run: Run): Outcome => {
     if (arrivals.some((other) => isSame(run, other, sample ? PROGRESS : SAME))) return 'best'
     return run.handicap === Infinity ? 'collapsed' : 'lower'

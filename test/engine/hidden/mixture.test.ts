@@ -139,3 +139,16 @@ test('Gibbs sampling names a group that collapses onto repeated values', () => {
   const data = { a: [...times(30, () => 20), ...times(60, createRandom('ties').normal)] }
   expect(run(data, { ...mixture(['a'], 2), method: { kind: 'bayes', draws: 50 } }).codes).toContain('degenerate')
 })
+
+test.each([1, 2, 3, 4])('a tight group of 1 row in 100 is found inside a broad one, with seed %i', (seed) => {
+  const random = createRandom('tight', seed)
+  const names = ['a', 'b', 'c']
+  const cell = (row) => (row % 100 === 0 ? 0.5 + 0.1 * random.normal() : 5 * (row % 2) + random.normal())
+  const data = Object.fromEntries(names.map((name) => [name, times(20_000, cell)]))
+  for (const components of [3, { min: 2, max: 4 }]) {
+    const { named, measures } = run(data, mixture(names, components))
+    expect(measures.components).toBe(3)
+    expectClose([named['weight[2]'].estimate], [0.01], 0.002)
+    expectClose([named['mean[2,b]'].estimate, named['sd[2,b]'].estimate], [0.5, 0.1], 0.03)
+  }
+})

@@ -26,6 +26,10 @@ export function covarianceParameters(shape: Shape, columns: number): number {
   return isDense(shape) ? (columns * (columns + 1)) / 2 : shape === 'diagonal' ? columns : 1
 }
 
+/** Its weight, mean and own covariance. */
+export const componentParameters = (shape: Shape, columns: number): number =>
+  1 + columns + covarianceParameters(shape, columns)
+
 /** The fewest rows that can give a component a covariance of its own. */
 export const fewestRows = (shape: Shape, columns: number): number =>
   shape === 'tied' ? 0 : shape === 'full' ? columns + 1 : 2

@@ -18,6 +18,7 @@ import { createRandom } from '../../numeric/random'
 import { sum } from '../../numeric/statistics'
 import { atRows, completeRows } from '../../rows'
 import {
+  componentParameters,
   componentsOf,
   constrain,
   covarianceParameters,
@@ -26,6 +27,7 @@ import {
   pointOf,
   type MixtureData
 } from './components'
+import { startAtCrowd } from './crowds'
 import { mixtureConditionals } from './gibbs'
 import { MixtureLayout } from './layout'
 import { packRows, Passes } from './passes'
@@ -102,6 +104,12 @@ function emModel(bound: Bound, size: number): EmModel<MixtureData> {
       if (data.rows.count <= 2 * sampled) return undefined
       const rows = sampleRows(data.rows, sampled, createRandom(seed, 'sample'))
       return { data: { ...data, rows }, rows: rows.count }
+    },
+    reconsider(data, point, shortfall, context) {
+      // A size that trails by more than BIC's charge for a component has had its crowd looked for at a smaller one.
+      const trails = shortfall > 1 + (componentParameters(shape, width) * Math.log(observations)) / 2
+      if (size === 1 || shape === 'tied' || trails) return undefined
+      return startAtCrowd(data, point, createRandom(seed, 'crowd'), context)
     },
     toValues: (point) =>
       layout.write(componentsOf(point, width).sort((first, second) => first.mean[0] - second.mean[0])),

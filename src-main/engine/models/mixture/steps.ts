@@ -4,9 +4,9 @@ import { defineEm, type Steps } from '../../em/search'
 import { withScratch } from '../../kernels/scratch'
 import { addScaled, identityMatrix } from '../../numeric/matrix'
 import {
+  componentParameters,
   componentsOf,
   constrain,
-  covarianceParameters,
   fewestRows,
   hasTwins,
   isDense,
@@ -56,7 +56,7 @@ function prepare(data: MixtureData, context: Context): Steps {
   const standard = {
     overall: whole.covariance,
     fewest: fewestRows(shape, rows.columns),
-    parameters: 1 + rows.columns + covarianceParameters(shape, rows.columns)
+    parameters: componentParameters(shape, rows.columns)
   }
   const vary: Steps['vary'] = (point, random) =>
     pointOf(variedComponents(data, componentsOf(point, rows.columns), random))
