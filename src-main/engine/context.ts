@@ -7,6 +7,8 @@ import type { Progress } from '@shared/result/progress'
 export interface Task<Input, Output> {
   name: string
   prepare(input: Input, context: Context): (index: number) => Output
+  /** Work that one thread ends sooner, since each further one would first have to compile the code for itself. */
+  isBrief?(input: Input): boolean
 }
 
 /** What a computation may ask of the thread that runs it. */
@@ -24,8 +26,12 @@ export interface Context {
 const tasks = new Map<string, Task<never, unknown>>()
 
 /** Call at the top level of a module, so that every thread that loads the module knows the task. */
-export function defineTask<Input, Output>(name: string, prepare: Task<Input, Output>['prepare']): Task<Input, Output> {
-  const task = { name, prepare }
+export function defineTask<Input, Output>(
+  name: string,
+  prepare: Task<Input, Output>['prepare'],
+  isBrief?: (input: Input) => boolean
+): Task<Input, Output> {
+  const task = { name, prepare, isBrief }
   tasks.set(name, task)
   return task
 }

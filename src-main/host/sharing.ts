@@ -79,7 +79,7 @@ export function leaderContext({ module, watched }: JobRequest, helpers: MessageP
   return {
     ...solo,
     map<Input, Output>(task: Task<Input, Output>, input: Input, count: number): Output[] {
-      if (count < 2 || helpers.length === 0) return solo.map(task, input, count)
+      if (count < 2 || helpers.length === 0 || task.isBrief?.(input)) return solo.map(task, input, count)
       const invitation = { module, name: task.name, input, count, counters: sharedIntegers(2), watched }
       for (const port of helpers.slice(0, count - 1)) port.postMessage(invitation)
       const shares = gather(work(task, invitation), invitation, helpers)

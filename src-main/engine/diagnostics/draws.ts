@@ -5,6 +5,8 @@ import { sharedFloats } from '@shared/table/table'
 
 /** 1.6 GB, which is within what one shared buffer can hold. */
 const MAX_STORED_NUMBERS = 200_000_000
+/** About as many as one thread can draw directly, or summarise, in the time that another takes to warm up. */
+export const FEW_NUMBERS = 250_000
 
 /** Chains of equal length. `values` holds one parameter after another, and within a parameter one chain after another. */
 export interface Draws {

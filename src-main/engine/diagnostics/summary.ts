@@ -5,7 +5,7 @@ import { coreKernels } from '../kernels/core'
 import { scratchFloats, withScratch } from '../kernels/scratch'
 import { normalQuantile } from '../numeric/special'
 import { mean, sortedQuantile } from '../numeric/statistics'
-import { parameterCount, parameterDraws, type Draws } from './draws'
+import { FEW_NUMBERS, parameterCount, parameterDraws, type Draws } from './draws'
 import { Mixing } from './mixing'
 
 export interface PosteriorSummary extends Interval {
@@ -125,10 +125,14 @@ export class Summariser {
   }
 }
 
-const summaryTask = defineTask('summarise-draws', ({ draws, level }: { draws: Draws; level: number }) => {
-  const summariser = new Summariser(draws.chains, draws.length, level)
-  return (parameter) => summariser.summarise(parameterDraws(draws, parameter))
-})
+const summaryTask = defineTask(
+  'summarise-draws',
+  ({ draws, level }: { draws: Draws; level: number }) => {
+    const summariser = new Summariser(draws.chains, draws.length, level)
+    return (parameter) => summariser.summarise(parameterDraws(draws, parameter))
+  },
+  ({ draws }) => draws.values.length <= FEW_NUMBERS
+)
 
 export function summariseDraws(draws: Draws, level: number, context: Context): DrawSummary[] {
   return withScratch(() => context.map(summaryTask, { draws, level }, parameterCount(draws)))

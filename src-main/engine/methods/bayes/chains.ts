@@ -3,7 +3,7 @@ import type { BayesSettings } from '@shared/recipe/methods/bayes'
 import { refuse } from '@shared/refusal'
 import { sharedIntegers } from '@shared/table/table'
 import { defineTask, type Context } from '../../context'
-import { allocateDraws, chainDraws, parameterCount, writeDraw, type Draws } from '../../diagnostics/draws'
+import { allocateDraws, chainDraws, FEW_NUMBERS, parameterCount, writeDraw, type Draws } from '../../diagnostics/draws'
 import type { Model, Problem } from '../../model'
 import { createRandom, type Random } from '../../numeric/random'
 import { range } from '../../numeric/statistics'
@@ -117,14 +117,14 @@ function sampleSegment(input: Input, walker: Walker, chain: number, first: numbe
   }
 }
 
-const chainTask = defineTask('sample-chain', (input: Input, context) => {
+function prepareChains(input: Input, context: Context): (chain: number) => Chain | undefined {
   const { problem, settings, plan, draws, resumed, abandoned } = input
   const model = bindModel(problem)
   const priors = model.conditionals ? [] : assignPriors(model, settings.priors)
   const makeWalker =
     plan.sampler === 'conditionals' ? sweepingWalkers(model, priors, context) : adaptiveWalkers(model, priors, input)
   const shown = range(model.parameters.length).filter((index) => !priors[index] || !isFixed(priors[index]))
-  return (chain): Chain | undefined => {
+  return (chain) => {
     if (Atomics.load(abandoned, 0)) return undefined
     const random = createRandom(problem.analysis.seed, 'warm-up', chain)
     const earlier = resumed?.chains[chain]
@@ -140,7 +140,13 @@ const chainTask = defineTask('sample-chain', (input: Input, context) => {
     }
     return { warmUp, checkpoint }
   }
-})
+}
+
+/** With the coefficients integrated out, a step costs no more than writing its draw. */
+const isBrief = ({ plan, draws, settings }: Input): boolean =>
+  Boolean(plan.linear) && draws.values.length * settings.thin <= FEW_NUMBERS
+
+const chainTask = defineTask('sample-chain', prepareChains, isBrief)
 
 function sweepingWalkers(model: Model, priors: Assigned[], context: Context): WalkerMaker {
   const conditionals = model.conditionals?.(context) ?? wideSweep(model, priors)

@@ -12,7 +12,7 @@ import { MEAN_TURN } from './samplers/split'
 import { suitsWideSweep } from './wide'
 
 /** As between the draws of split Hamiltonian Monte Carlo: means gain far more than the tails lose. */
-const OVERRELAXATION = -0.3
+const OVERRELAXATION = Math.cos(MEAN_TURN)
 /** Past this many gradients a draw, which is about what NUTS needs, the posterior is too far from normal. */
 const maxSplitSteps = (size: number): number => 6 * Math.max(1.3, size ** 0.25)
 const CAREFUL_ACCEPTANCE = 0.99
