@@ -115,7 +115,6 @@ test.each([
     /100 deep/
   ],
   ['levels under Bayes', levelled, formula('x0 + a', { kind: 'bayes' }), /3,500 coefficients for one term, and a has/],
-  ['levels under a penalty', levelled, formula('a', { kind: 'penalized' }), /3,500 coefficients/],
   ['profiled parameters', levelled, formula('a', { kind: 'mle', interval: 'profile' }), /500 parameters/],
   ['slopes by level', tableWith(100_000, 1, { a: 4000 }), formula('x0 * a'), /250,000,000 cells/],
   ['coefficients under imputation', gapped, formula('x0 + a', { kind: 'imputation' }), /2,000 coefficients/],

@@ -126,6 +126,31 @@ describe('a penalised fit', () => {
     expect(fit.measures.selected).toBeGreaterThan(800)
   })
 
+  it.each([
+    ['gaussian identity', 1600, 1],
+    ['gaussian identity', 1600, 0],
+    ['binomial logit', 1200, 1],
+    ['poisson log', 1200, 0.5],
+    ['poisson log', 120, 1]
+  ])('is the minimum for %s with %i levels, nested in regions, at a mix of %f', (family, levels, mix) => {
+    const random = createRandom(family, levels)
+    const [rows, regions, effects] = [3 * levels, levels / 4, times(levels, random.normal)]
+    const x = times(rows, () => 5 + random.normal())
+    const y = x.map((value, row) => FAMILIES[family].draw(value - 5 + effects[row % levels], random))
+    const labels = (count) => times(rows, (row) => `${row % count}`)
+    const indicators = (name, count) =>
+      times(count, (level) => [`${name}[${level}]`, times(rows, (row) => +(row % count === level))]).slice(1)
+    const settings = { lambda: 1e-4, mix }
+    const fit = run(
+      { y, x, region: labels(regions), id: labels(levels) },
+      { model: modelFor(family), method: penalized({ penalty: 'elastic-net', ...settings }) }
+    )
+    const written = Object.fromEntries([...indicators('region', regions), ...indicators('id', levels)])
+    expect(fit.codes).toEqual([])
+    expect(fit.measures.selected).toBeGreaterThan(0.7 * levels)
+    expect(violation(family, { y, x, ...written }, fit, settings)).toBeLessThan(2e-6)
+  })
+
   it('is the minimum when it all but interpolates, with repeated columns', () => {
     const columns = dataOf('gaussian identity', 25, 80)
     Object.assign(columns, { twin: columns.x0, total: columns.x1.map((value, row) => value + columns.x2[row]) })

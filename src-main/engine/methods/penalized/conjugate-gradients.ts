@@ -5,23 +5,30 @@ import type { LossSurface } from './surface'
 const MAX_ITERATIONS = 500
 /** Where the approximation will change anyway, a solve stops once its squared residual has shrunk this much. */
 const FORCING = 1e-4
+/** Without a ridge penalty the active columns may reproduce each other, so this share of the diagonal is added. */
+const DAMPING = 1e-8
 const PROJECTED_SHARES = [1, 0.5, 0.2]
 
 /**
  * Newton's method with the signs held, by conjugate gradients and a projected search (after Moré and Toraldo 1991),
- * for a ridge penalty that leaves too many columns active to factor. The penalty keeps the system well conditioned.
+ * for too many active columns to factor. A ridge penalty keeps the system well conditioned, and so do a category's levels.
  */
 export class ConjugateGradients implements Stepper {
   active: number[] = []
   private signs: number[] = []
+  /** For each active column of a sparse design, its second derivative. */
+  private readonly diagonal: Float64Array
 
   constructor(
     private readonly surface: LossSurface,
     private readonly penalties: Float64Array,
     private readonly coefficients: Float64Array
-  ) {}
+  ) {
+    this.diagonal = new Float64Array(penalties.length)
+  }
 
   enter(column: number, sign: number): boolean {
+    if (this.surface.isSparse) this.diagonal[column] = this.surface.curvatures(column, [], this.diagonal)
     this.active.push(column)
     this.signs.push(sign)
     return true
@@ -77,9 +84,10 @@ export class ConjugateGradients implements Stepper {
 
   /** The objective's second derivatives times a direction. */
   private curve(direction: Float64Array, { ridge }: Strength): Float64Array {
-    const { active, penalties } = this
+    const { active, penalties, diagonal } = this
     const curved = this.surface.curve(active, direction)
-    for (let at = 0; at < active.length; at++) curved[at] += ridge * penalties[active[at]] ** 2 * direction[at]
+    for (let at = 0; at < active.length; at++)
+      curved[at] += (ridge > 0 ? ridge * penalties[active[at]] ** 2 : DAMPING * diagonal[active[at]]) * direction[at]
     return curved
   }
 
@@ -91,7 +99,7 @@ export class ConjugateGradients implements Stepper {
     const scales = slopes.map((_, at) => {
       const column = active[at]
       const variance = column === 0 ? 1 : Math.max(0, squares[column] - means[column] ** 2)
-      return 1 / (level * variance + strength.ridge * penalties[column] ** 2)
+      return 1 / ((this.diagonal[column] || level * variance) + strength.ridge * penalties[column] ** 2)
     })
     const move = new Float64Array(slopes.length)
     const residual = slopes.slice()
@@ -105,7 +113,7 @@ export class ConjugateGradients implements Stepper {
       addScaled(residual, -length, curved)
       size = redirect(direction, residual, scales, size)
     }
-    return { move, isExact: size <= tolerance }
+    return { move, isExact: size <= tolerance && strength.ridge > 0 }
   }
 }
 

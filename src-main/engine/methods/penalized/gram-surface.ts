@@ -5,10 +5,13 @@ import { designCell, type DesignColumn } from '../../formula/design'
 import { BLOCK_ROWS, coreKernels, paddedColumns } from '../../kernels/core'
 import { scratchFloats } from '../../kernels/scratch'
 import { isLeastSquares, meanResponse } from '../../models/regression/glm'
+import { isSparse } from './sparse-columns'
 import { ALL_ROWS, trains, type LossSurface, type Objective } from './surface'
 
 const MAX_FOLDS = 100
 const MAX_CELLS = 6e7
+/** Past this many columns, a sparse design's rows are quicker to read than its cross products are to factor. */
+const MAX_SPARSE_COLUMNS = 1500
 /** Without folds, the rows are cut into this many parts, to be summed on all cores. */
 const PLAIN_PARTS = 4
 
@@ -26,6 +29,7 @@ const partCount = ({ folds }: Objective): number => (folds ? folds.labels.length
 
 export function suitsGrams(objective: Objective): boolean {
   const { rows, columns } = objective.glm
+  if (columns.length > MAX_SPARSE_COLUMNS && isSparse(objective.glm)) return false
   const parts = partCount(objective)
   const isSmall = parts <= MAX_FOLDS + 1 && parts * columns.length ** 2 <= MAX_CELLS
   return isLeastSquares(objective.glm) && rows > columns.length && isSmall

@@ -4,7 +4,6 @@ import { refuse } from '@shared/refusal'
 import type { Notice } from '@shared/result/notice'
 import { PLAIN_METHOD, type Fit, type FitRequest, type MethodDefinition } from '../../fit'
 import { makeFolds } from '../../folds'
-import { checkTermWidths } from '../../formula/build-design'
 import { NO_UNCERTAINTY, type NoUncertainty } from '../../inference/none'
 import type { Model } from '../../model'
 import { observationCount } from '../../models/regression/extras'
@@ -111,7 +110,6 @@ function fit(request: FitRequest<'penalized'>): Fit<NoUncertainty, PenalizedDeta
   const { problem, model, settings, context } = request
   const mix = mixOf(settings)
   checkResponse(model)
-  checkTermWidths(model.linear!.design, 'A penalty')
   const glm = glmOf(model.linear!, model)
   const folds = settings.lambda === 'cv' ? makeFolds(problem, model, { folds: settings.folds }) : undefined
   // Without a penalty nothing guards against separation or redundant columns, so the plain fit's checks apply.

@@ -6,6 +6,7 @@ import { gramSurface, type Grams } from './gram-surface'
 import { rowSpace, suitsRowSpace } from './row-space'
 import { residentDesign, RowSurface, type ResidentDesign } from './row-surface'
 import { PathSolver } from './solver'
+import { isSparse, SparseColumns } from './sparse-columns'
 import { ALL_ROWS, penaltiesOf, type LossSurface, type Objective } from './surface'
 
 /** Of the objective, relative to the loss without predictors. A fold's fit serves only to rank the strengths. */
@@ -40,9 +41,11 @@ interface Training {
 }
 
 function trainingsOf({ objective, grams }: PathInput): (fold: number) => Training {
-  const design = grams ? undefined : residentDesign(objective.glm)
+  const sparse = !grams && isSparse(objective.glm) ? new SparseColumns(objective.glm) : undefined
+  const design = grams || sparse ? undefined : residentDesign(objective.glm)
+  const held = sparse ?? design
   return (fold) => {
-    const surface = design ? new RowSurface(objective, design, fold) : gramSurface(objective, grams!, fold)
+    const surface = held ? new RowSurface(objective, held, fold) : gramSurface(objective, grams!, fold)
     return { surface, design, penalties: penaltiesOf(objective, surface.moments) }
   }
 }
@@ -54,7 +57,10 @@ const pathTask = defineTask('penalised path', (input: PathInput & { lambdas: num
   return (index: number): Path => {
     const fold = index - 1
     const training = trainingAt(fold)
-    const space = suitsRowSpace(objective) ? rowSpace(objective, training.design!, training.penalties, fold) : undefined
+    const space =
+      training.design && suitsRowSpace(objective)
+        ? rowSpace(objective, training.design, training.penalties, fold)
+        : undefined
     const { surface, penalties } = space ?? training
     const solver = new PathSolver(objective, surface, penalties, PRECISION[fold === ALL_ROWS ? 'reported' : 'fold'])
     const points = lambdas.map((lambda, step): PathPoint => {

@@ -10,6 +10,7 @@ import { LINKS } from '../../numeric/links'
 import { sideOf } from '../../numeric/matrix'
 import { mean } from '../../numeric/statistics'
 import { Screen } from './screen'
+import { SparseColumns } from './sparse-columns'
 import { trains, type ColumnMoments, type LossSurface, type Objective } from './surface'
 
 /** With more columns than this, second derivatives are not remembered, and columns are screened. */
@@ -24,9 +25,11 @@ export interface ResidentDesign {
   screen?: Screen
 }
 
+const strideOf = (rows: number): number => 4 * Math.ceil(rows / 4)
+
 export function residentDesign({ rows, columns, scaling }: Glm): ResidentDesign {
   const { standardise } = arithmeticKernels()
-  const stride = 4 * Math.ceil(rows / 4)
+  const stride = strideOf(rows)
   const cells = scratchFloats(stride * columns.length)
   for (let index = 0; index < columns.length; index++) {
     copyCells(columns[index], 0, rows, cells, index * stride)
@@ -89,6 +92,7 @@ function momentsOf({ cells, stride }: ResidentDesign, { weights }: LossRows): Co
 /** A class, since closures made anew for each fold would throw away the solver's compiled code each time. */
 export class RowSurface implements LossSurface {
   readonly isQuadratic: boolean
+  readonly isSparse: boolean
   readonly rank: number
   readonly origin: number
   readonly rounding: number
@@ -98,7 +102,7 @@ export class RowSurface implements LossSurface {
   private readonly train: LossRows
   private readonly trainLoss: () => number
   private readonly heldLoss: () => number
-  private readonly lists: ColumnLists
+  private readonly lists: ColumnLists | SparseColumns
   /** Each row's curvature when the surface was last refreshed. */
   private readonly metric: Float64Array
   /** Second derivatives, NaN until measured. A ridge penalty asks for the same ones again and again as it weakens. */
@@ -106,25 +110,28 @@ export class RowSurface implements LossSurface {
 
   constructor(
     objective: Objective,
-    private readonly design: ResidentDesign,
+    private readonly design: ResidentDesign | SparseColumns,
     fold: number
   ) {
     const { glm } = objective
-    const size = design.cells.length / design.stride
-    const [train, held] = splitRows(objective, design.stride, fold)
+    const isSparse = design instanceof SparseColumns
+    const stride = strideOf(glm.rows)
+    const size = isSparse ? glm.columns.length : design.cells.length / stride
+    const [train, held] = splitRows(objective, stride, fold)
     const average = meanResponse(glm)
     this.isQuadratic = isLeastSquares(glm)
+    this.isSparse = isSparse
     this.rank = Math.min(size, glm.rows)
     this.origin = glm.intercept ? LINKS[glm.link].apply(average) - (glm.offset ? mean(glm.offset) : 0) : 0
     this.rounding =
       ROUNDING * (FAMILIES[glm.family].discrete ? (1 + average) * Math.max(1, mean(glm.weights ?? [1])) : 1)
-    this.moments = momentsOf(design, train)
+    this.moments = isSparse ? design.moments(train.weights) : momentsOf(design, train)
     this.offset = glm.offset
     this.train = train
     this.trainLoss = halfDeviance(objective, train)
     this.heldLoss = halfDeviance(objective, held)
-    this.lists = new ColumnLists(design.cells, design.stride)
-    this.metric = scratchFloats(design.stride)
+    this.lists = isSparse ? design : new ColumnLists(design.cells, stride)
+    this.metric = scratchFloats(stride)
     this.known = objective.mix < 1 && size <= FEW_COLUMNS ? new Float64Array(size * size) : undefined
   }
 
@@ -165,7 +172,7 @@ export class RowSurface implements LossSurface {
   }
 
   screen(penalties: Float64Array): ((level: number) => Int32Array) | undefined {
-    return this.design.screen?.against(this.train.score, penalties)
+    return this.design instanceof SparseColumns ? undefined : this.design.screen?.against(this.train.score, penalties)
   }
 
   heldOutDeviance(): number {
@@ -173,6 +180,7 @@ export class RowSurface implements LossSurface {
   }
 
   private measure(column: number, others: readonly number[], out: Float64Array): number {
+    if (this.design instanceof SparseColumns) return this.design.weightedProducts(column, others, this.metric, out)
     const { cells, stride } = this.design
     const { work } = this.train
     const address = cells.byteOffset + 8 * column * stride

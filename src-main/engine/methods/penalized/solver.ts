@@ -6,8 +6,8 @@ import { ConjugateGradients } from './conjugate-gradients'
 import type { Stepper, Strength } from './stepper'
 import type { LossSurface, Objective } from './surface'
 
-/** A ridge penalty changes the whole Cholesky root as it weakens, which past this size costs more than it saves. */
-const MAX_FACTORED_RIDGE = 800
+/** Past this size a Cholesky root costs more than it saves, if a weakening ridge penalty changes it or passes are cheap. */
+const MAX_FACTORED = 800
 const MAX_STEPS = 500
 /** Columns are watched if their pull is within this many steps of the penalty from entering. */
 const WATCHED_STEPS = 2
@@ -46,7 +46,7 @@ export class PathSolver {
     this.isActive = new Uint8Array(size)
     const all = range(size)
     this.suspects = surface.screen?.(penalties) ?? (() => all)
-    const capacity = Math.min(size, objective.mix < 1 ? MAX_FACTORED_RIDGE : surface.rank + 2)
+    const capacity = Math.min(size, objective.mix < 1 || surface.isSparse ? MAX_FACTORED : surface.rank + 2)
     this.stepper = new ActiveSet(surface, penalties, coefficients, capacity)
     coefficients[0] = surface.origin
     this.loss = surface.moveTo(coefficients, objective.glm.intercept ? [0] : [])
@@ -168,8 +168,8 @@ export class PathSolver {
   private admit(found: Violation[], strength: Strength, isSettled: boolean): void {
     const most = strength.lasso > 0 ? 10 + this.stepper.active.length / 2 : Infinity
     const { surface, penalties, coefficients, stepper } = this
-    const isCrowded = stepper.active.length + Math.min(most, found.length) > MAX_FACTORED_RIDGE
-    if (strength.ridge > 0 && isCrowded && stepper instanceof ActiveSet) {
+    const isCrowded = stepper.active.length + Math.min(most, found.length) > MAX_FACTORED
+    if ((strength.ridge > 0 || surface.isSparse) && isCrowded && stepper instanceof ActiveSet) {
       this.stepper = new ConjugateGradients(surface, penalties, coefficients)
       this.restart(strength)
     }

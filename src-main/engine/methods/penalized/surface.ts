@@ -32,6 +32,8 @@ export interface ColumnMoments {
 export interface LossSurface {
   /** Its curvature is the same everywhere, so one Newton step is exact. */
   isQuadratic: boolean
+  /** Most of its cells are 0, so a pass over all the columns costs little. */
+  isSparse?: boolean
   /** How many columns can be independent. */
   rank: number
   moments: ColumnMoments
