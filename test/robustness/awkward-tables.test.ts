@@ -6,7 +6,9 @@ import { columnsOf, labelOf, PAIRS } from './pairs'
 import { awkwardTables, problemOf } from './tables'
 import { originFaults, rescaled, unitFaults } from './units'
 
-const KINDS = [...new Set(PAIRS.map(({ model }) => model.kind))]
+const [SHARE, SHARES] = (process.env.FUZZ_SHARE ?? '0/1').split('/').map(Number)
+const OWN_PAIRS = PAIRS.filter((_, at) => at % SHARES === SHARE)
+const KINDS = [...new Set(OWN_PAIRS.map(({ model }) => model.kind))]
 /** Near 1e±300 and 1e±48, and exact. */
 const FACTORS = [2 ** 990, 2 ** -990, 2 ** 160, 2 ** -160]
 
@@ -37,7 +39,7 @@ const measured = (pair) => columnsOf(pair).filter((name) => name === 'x' || name
 const labelled = (pairs) => pairs.map((pair) => [labelOf(pair), pair])
 
 describe.each(KINDS)('%s', (kind) => {
-  const pairs = PAIRS.filter(({ model }) => model.kind === kind)
+  const pairs = OWN_PAIRS.filter(({ model }) => model.kind === kind)
   const compared = pairs.filter((pair) => isSteady(pair) && measured(pair).length > 0)
 
   test.each(labelled(someForEachMethod(3, pairs)))(

@@ -1,5 +1,5 @@
 // Whatever the input, an analysis ends in a sound result or a refusal that names a cause. Anything else is a fault.
-import { runInNewContext } from 'node:vm'
+import { createContext, runInContext } from 'node:vm'
 import { serialContext } from '@main/engine/context'
 import { resetScratch } from '@main/engine/kernels/scratch'
 import { analyse } from '@main/host/jobs/analysis'
@@ -14,11 +14,15 @@ const HANG_MILLISECONDS = 60_000
 /** What a value that does not exist looks like in a sentence. */
 const DEBRIS = /\bNaN\b|\bundefined\b|Infinity\b|\[object |(^|[\s(])–(?=$|[\s).,;%])/
 
+const sandbox = createContext()
+let runs = 0
+export const runsSoFar = () => runs
+
 /** A test's own timeout could not end a loop that never yields. Work that a busy machine kept waiting is tried again. */
 function unlessHung(work, timeout = HANG_MILLISECONDS) {
   const before = process.cpuUsage()
   try {
-    return runInNewContext('work()', { work }, { timeout, displayErrors: false })
+    return runInContext('work()', Object.assign(sandbox, { work }), { timeout, displayErrors: false })
   } catch (error) {
     const wasStarved = process.cpuUsage(before).user / 1000 < HANG_MILLISECONDS / 2
     if (error.code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT' || !wasStarved) throw error
@@ -29,6 +33,7 @@ function unlessHung(work, timeout = HANG_MILLISECONDS) {
 
 /** The value, or the message of a refusal. */
 export function attempt(work) {
+  runs++
   try {
     return { value: unlessHung(work) }
   } catch (error) {
