@@ -1,9 +1,11 @@
 import type { Aims } from '@shared/protocol/analysis'
 import { recommendMethod, type Recommendation } from '@shared/recipe/recommend'
 import { bindFrame } from '@main/engine/formula/frame'
-import { dependenceNotices } from '@main/engine/methods/bayes/checks'
+import { dependenceNotices, mayBeOverdispersed } from '@main/engine/methods/bayes/checks'
 import type { Model, Problem } from '@main/engine/model'
+import { sum } from '@main/engine/numeric/statistics'
 import { allMethods, bindModel } from '@main/engine/registry'
+import { categoryAt } from '@main/engine/rows'
 import { frequenciesOf } from '@main/engine/weights'
 import { TRIAL_ROWS, trialNotices } from './trial'
 
@@ -27,11 +29,21 @@ function fewestGroups(formula: string, problem: Problem): number | undefined {
   return outermost.length > 0 ? Math.min(...outermost) : undefined
 }
 
+/** How many things the bootstrap would draw from. */
+function unitCount({ analysis, table }: Problem, model: Model): number {
+  const column = analysis.cluster ?? model.cluster ?? analysis.order
+  if (column !== undefined) return categoryAt(table, column, model.rows).levels.length
+  const frequencies = frequenciesOf(model)
+  return frequencies ? sum(frequencies) : model.rows.used
+}
+
 export function recommendFor(problem: Problem, aims: Aims): Recommendation {
   const [model, spec] = [bindModel(problem), problem.analysis.model]
   const events = rarerEvents(model)
   // Some of the rows can be separated when all of them are not.
-  const canTry = spec.kind === 'regression' && events !== undefined && problem.table.rows <= TRIAL_ROWS
+  const maySeparate = events !== undefined && problem.table.rows <= TRIAL_ROWS
+  const canTry = spec.kind === 'regression' || spec.kind === 'distribution'
+  const troubles = canTry && (maySeparate || mayBeOverdispersed(model)) ? trialNotices(spec, problem.table) : []
   return recommendMethod({
     ...aims,
     model: spec.kind,
@@ -43,6 +55,8 @@ export function recommendFor(problem: Problem, aims: Aims): Recommendation {
     groups: spec.kind === 'regression' ? fewestGroups(spec.formula, problem) : undefined,
     events,
     related: dependenceNotices(problem, model).length > 0,
-    separation: canTry && trialNotices(spec, problem.table)?.includes('separation')
+    units: unitCount(problem, model),
+    separation: maySeparate && troubles?.includes('separation'),
+    overdispersion: troubles?.includes('overdispersion')
   })
 }

@@ -13,7 +13,7 @@ export const TRIAL_ROWS = 5000
 const TRIAL_PARAMETERS = 200
 
 /** The warning codes of a quick fit to evenly spaced rows; undefined if there can be no quick fit. */
-export function trialNotices(model: SpecOf<'regression'>, table: Table): string[] | undefined {
+export function trialNotices(model: SpecOf<'regression' | 'distribution'>, table: Table): string[] | undefined {
   const stride = Math.ceil(table.rows / TRIAL_ROWS)
   const rows = range(Math.min(table.rows, TRIAL_ROWS))
     .map((index) => index * stride)

@@ -17,6 +17,10 @@ export interface Situation {
   events?: number
   /** A fit by maximum likelihood found separation. */
   separation?: boolean
+  /** It found that counts vary more than their family allows. */
+  overdispersion?: boolean
+  /** The independent rows, cases, clusters or times, if not the rows used. */
+  units?: number
   /** The rows are repeated or ordered in a way that the model does not describe, and so a posterior would ignore. */
   related?: boolean
   /** The analyst knows something about the parameters already. */
@@ -31,6 +35,8 @@ export interface Recommendation {
   reason: string
 }
 
+/** Resampling fewer gives intervals that are too narrow. */
+export const FEW_UNITS = 10
 const FEW_GROUPS = 10
 const FEW_ROWS = 20
 const ROWS_PER_COEFFICIENT = 10
@@ -75,7 +81,7 @@ function tuning({ model, rows, forPrediction }: Situation): Recommendation[] {
 }
 
 function candidates(situation: Situation): Recommendation[] {
-  const { model, rows, coefficients, groups, events, related } = situation
+  const { model, rows, coefficients, groups, events, related, units = rows.used } = situation
   const rules = tuning(situation)
   const add = (holds: boolean | undefined, method: Recommendation['method'], reason: string): void => {
     if (holds) rules.push({ method, reason })
@@ -84,6 +90,11 @@ function candidates(situation: Situation): Recommendation[] {
   const thin = (events ?? rows.used) < ROWS_PER_COEFFICIENT * coefficients
   const budget = `${counted(coefficients, 'coefficient')} from ${evidence}`
   add(model in PLAIN_REASONS, { kind: 'mle' }, PLAIN_REASONS[model]!)
+  add(
+    model === 'statistic' && units < FEW_UNITS,
+    { kind: 'mle' },
+    `Resampling only ${counted(units, 'independent unit')} would give too narrow an interval. The textbook one is safer.`
+  )
   add(model === 'statistic', { kind: 'bootstrap' }, 'Resampling gives an interval without assuming a distribution.')
   add(
     situation.priorKnowledge,
@@ -114,6 +125,11 @@ function candidates(situation: Situation): Recommendation[] {
     coefficients >= MANY_COEFFICIENTS && (thin || situation.forPrediction),
     { kind: 'penalized' },
     `Estimating ${budget} invites overfitting. A penalty chosen by cross-validation guards against it.`
+  )
+  add(
+    situation.overdispersion && !related && units >= FEW_UNITS,
+    { kind: 'bootstrap' },
+    'The counts vary more than their family allows. Resampling the rows gives intervals that allow for that.'
   )
   add(
     !related && model !== 'custom' && (rows.used < FEW_ROWS || (thin && events !== undefined)),

@@ -56,10 +56,13 @@ export function dependenceNotices({ analysis: { cluster, order } }: Problem, mod
   return [{ code: 'dependent-rows', message, actions: [USE_BOOTSTRAP] }]
 }
 
+export function mayBeOverdispersed({ response, parameters, rows, hierarchy }: Model): boolean {
+  const isCounted = Boolean(response?.discrete && !response.levels) && !parameters.some(({ role }) => role === 'shape')
+  return isCounted && !hierarchy && rows.used >= 2 * parameters.length
+}
+
 /** Counts that vary more than their family allows do so whatever the method, and the plain fit knows how to tell. */
 export function overdispersionNotices(model: Model, context: Context): Notice[] {
-  const { response, parameters, rows } = model
-  const isCounted = response?.discrete && !response.levels && !parameters.some(({ role }) => role === 'shape')
-  if (!isCounted || model.hierarchy || !model.assess || rows.used < 2 * parameters.length) return []
+  if (!mayBeOverdispersed(model) || !model.assess) return []
   return model.assess(estimatorOf(model, context)(), context).notices.filter(({ code }) => code === 'overdispersion')
 }

@@ -1,10 +1,10 @@
 import { counted, formatValue, listed } from '@shared/document/format'
+import { FEW_UNITS } from '@shared/recipe/recommend'
 import type { Notice } from '@shared/result/notice'
 import type { Fitted } from '../../fit'
 import { refitsOf, type Replicates } from '../../inference/replicates'
 import { extent, range } from '../../numeric/statistics'
 
-const FEW_UNITS = 10
 /** The least number of replicates beyond each end of an interval for that end to be steady. */
 const TAIL_REPLICATES = 5
 const SEVERE_FAILURE_SHARE = 0.5
