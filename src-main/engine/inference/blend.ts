@@ -16,6 +16,9 @@ export interface Blend {
   typicalErrors?: number[]
 }
 
+/** Half, give or take rounding. */
+export const LEAST_STATED_WEIGHT = 0.5 - 1e-9
+
 const pointEstimates: Inference = none
 
 /** One member's belief about one row: normal on each side of its centre, and reaching its own interval's ends. */
@@ -59,8 +62,8 @@ function predict(fitted: Fitted<Blend>, blend: Predictor, context: Context): Pre
   return Array.from({ length: blend.rows }, (_, row) => {
     const own = members.map(({ rows, ...member }) => ({ ...member, ...rows[row], centre: Number(rows[row].estimate) }))
     const estimate = sum(own.map(({ weight, centre }) => weight * centre))
-    // A member with no interval for the mean adds only its disagreement; if none has one, neither has the average.
-    const stated = own.some(({ se }) => se >= 0)
+    // A member with no interval for the mean adds only its disagreement, which is too little once it dominates.
+    const stated = sum(own.map(({ weight, se }) => (se >= 0 ? weight : 0))) >= LEAST_STATED_WEIGHT
     const ofMean = own.map((each) =>
       each.se >= 0 || !stated ? each : { ...each, lower: each.centre, upper: each.centre }
     )

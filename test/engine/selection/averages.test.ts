@@ -84,6 +84,19 @@ test('members with no intervals of their own still give one for a new case', () 
   expect(found.predictiveUpper - found.predictiveLower).toBeGreaterThan(12)
 })
 
+test('a lesser member does not lend the average an interval for the mean', () => {
+  const learners = [
+    { kind: 'tree', formula: 'mpg ~ wt' },
+    { kind: 'neighbours', formula: 'mpg ~ hp' }
+  ]
+  const [half, third] = [1, 2].map(
+    (count) =>
+      fit(cars, { model: average('equal', regression('mpg ~ wt'), ...learners.slice(0, count)), predict })
+        .predictions[0]
+  )
+  expect([half.se > 0, third.se, third.lower, third.predictiveLower > 0]).toEqual([true, NaN, NaN, true])
+})
+
 test('probabilities are averaged for the same event, however each member states it', async () => {
   const [pima, rows] = [await reference('pima.tr'), [{ glu: 180 }]]
   const members = [

@@ -1,7 +1,9 @@
 import type { Block } from '@shared/document/blocks'
 import { formatValue, listed } from '@shared/document/format'
 import type { AverageSpec } from '@shared/recipe/models/average'
+import { LEAST_STATED_WEIGHT } from '@main/engine/inference/blend'
 import type { AverageModel, AverageState } from '@main/engine/models/average/model'
+import { sum } from '@main/engine/numeric/statistics'
 import { barChart } from '../../bars'
 import { overlaidCurves } from '../../compare/curves'
 import { describeRecipe } from '../../compare/wording'
@@ -32,9 +34,12 @@ const presenter: Presenter = (analysed) => {
   }))
   const counted = members.filter(({ weight }) => weight >= NEGLIGIBLE).sort((a, b) => b.weight - a.weight)
   const ignored = members.filter(({ weight }) => weight < NEGLIGIBLE).map(({ name }) => name)
-  const bare = counted
-    .filter(({ fitted }) => ['none', 'ensemble'].includes(fitted.fit.uncertainty.kind))
-    .map(({ name }) => name)
+  const bare = counted.filter(({ fitted }) => ['none', 'ensemble'].includes(fitted.fit.uncertainty.kind))
+  const bareNames = listed(bare.map(({ name }) => name))
+  const bareNote =
+    1 - sum(bare.map(({ weight }) => weight)) >= LEAST_STATED_WEIGHT
+      ? `The sampling error of ${bareNames} is not known, and enters the interval for the mean only as disagreement.`
+      : `There is no interval for the mean, since the sampling error of ${bareNames} is not known.`
   const table: Block = {
     kind: 'table',
     id: 'weights-table',
@@ -47,9 +52,7 @@ const presenter: Presenter = (analysed) => {
     ]),
     notes: [
       "Intervals of predictions mix the members' own, so they include the disagreement between members.",
-      ...(bare.length > 0
-        ? [`The interval for the mean leaves out the sampling error of ${listed(bare)}, where it is not known.`]
-        : [])
+      ...(bare.length > 0 ? [bareNote] : [])
     ]
   }
   const bars = members.map(({ name, weight, colour }) => ({ label: name, value: weight, colour }))
