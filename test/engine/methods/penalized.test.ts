@@ -151,6 +151,16 @@ describe('a penalised fit', () => {
     expect(violation(family, { y, x, ...written }, fit, settings)).toBeLessThan(2e-6)
   })
 
+  it('takes the dispersion of a wide design from held-out rows', () => {
+    const [gaussian, gamma] = ['gaussian identity', 'gamma log'].map(
+      (family) =>
+        run(dataOf(family, 60, 300), { model: modelFor(family), method: penalized({ penalty: 'ridge' }) }).named
+    )
+    // The truths are 1 and 3, and errors of prediction add to the spread.
+    expect(gaussian.sigma.estimate).toBeGreaterThan(1)
+    expect(gamma.shape.estimate).toBeLessThan(3)
+  })
+
   it('is the minimum when it all but interpolates, with repeated columns', () => {
     const columns = dataOf('gaussian identity', 25, 80)
     Object.assign(columns, { twin: columns.x0, total: columns.x1.map((value, row) => value + columns.x2[row]) })

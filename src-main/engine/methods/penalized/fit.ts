@@ -39,12 +39,13 @@ export function scaledCoefficients({ columns }: Glm, { support, values }: PathPo
   return scaled
 }
 
-/** Those that suit the fitted rows best, given the coefficients. */
-function extrasAt(glm: Glm, coefficients: Float64Array, { loss }: PathPoint): Float64Array {
+/** The fitted rows understate the dispersion, vastly so in a wide design, so the held-out mean deviance sets it if known. */
+function extrasAt(glm: Glm, coefficients: Float64Array, { loss }: PathPoint, heldOut?: number): Float64Array {
   if (extrasOf(glm).length === 0) return new Float64Array(0)
-  return isLeastSquares(glm)
-    ? Float64Array.of(Math.sqrt(2 * loss))
-    : fitExtras(glm, fittedMeans(glm, coefficients)).values
+  const deviance = heldOut !== undefined && Number.isFinite(heldOut) ? heldOut : 2 * loss
+  if (isLeastSquares(glm)) return Float64Array.of(Math.sqrt(deviance))
+  const { values } = fitExtras(glm, fittedMeans(glm, coefficients))
+  return glm.family === 'gamma' && loss > 0 ? values.map((shape) => (shape * 2 * loss) / deviance) : values
 }
 
 function fitOnce(objective: Objective, settings: PenalizedSettings, context: Context): PenalisedFit {
@@ -57,7 +58,8 @@ function fitOnce(objective: Objective, settings: PenalizedSettings, context: Con
   const point = path.points[chosen]
   const coefficients = fromScaled(glm, scaledCoefficients(glm, point))
   const converged = [path, ...heldOut].every(({ points }) => points[chosen].converged)
-  return { lambdas, chosen, path, validation, coefficients, extras: extrasAt(glm, coefficients, point), converged }
+  const extras = extrasAt(glm, coefficients, point, validation?.errors[chosen])
+  return { lambdas, chosen, path, validation, coefficients, extras, converged }
 }
 
 /** At one strength, takes turns between the coefficients and the negative binomial's size until they agree. */
