@@ -32,6 +32,18 @@ test('a column that the levels reproduce is left out and named', () => {
   expect(named.x.estimate).toBeCloseTo(slope, 6)
 })
 
+test('regions that the levels reproduce are left out, up to a limit', () => {
+  const fitWith = (regions) =>
+    run(
+      { ...data, region: times(ROWS, (row) => `${levelOf(row) % regions}`) },
+      { model: regression('y ~ x + id + region') }
+    )
+  const { parameters, named } = fitWith(60)
+  expect(parameters.filter(({ estimate }) => Number.isNaN(estimate))).toHaveLength(59)
+  expect(named.sigma.estimate).toBeCloseTo(Math.sqrt(squares / (ROWS - LEVELS - 1)), 6)
+  expect(() => fitWith(1000)).toThrow(/limit is 500 that are redundant/)
+})
+
 test.each([
   [7, 1],
   [0, LEVELS]

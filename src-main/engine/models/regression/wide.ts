@@ -1,5 +1,5 @@
 // A regression with too many columns for an information matrix. Everything is found from gradients alone.
-import { counted, listed } from '@shared/document/format'
+import { counted } from '@shared/document/format'
 import { refuse } from '@shared/refusal'
 import type { Context } from '../../context'
 import type { Estimate } from '../../fit'
@@ -21,7 +21,7 @@ import { sweepsOf } from './sweep'
 export const MAX_NEWTON_COLUMNS = 2000
 export const MAX_ALTERNATIONS = 200
 /** Each redundant column takes a search of its own. */
-const MAX_REDUNDANT = 50
+const MAX_REDUNDANT = 500
 /** R's tolerance for a redundant column. */
 const NULL_LENGTH = 1e-7
 /** A smaller entry of a null vector, relative to its largest, is the search's own error. */
@@ -50,9 +50,9 @@ function objectiveOf(glm: Glm, context: Context): (extras?: Float64Array) => Obj
 
 /**
  * The columns that take part in some linear dependence. Least squares of a response of zeros, from a random start, ends
- * at a random vector of the design's null space.
+ * at a random vector of the design's null space, whose squared length is χ² on that space's dimension.
  */
-function dependentColumns(glm: Glm, context: Context): number[] {
+function dependence(glm: Glm, context: Context): { columns: number[]; roughCount: number } {
   const response = new Float64Array(glm.rows)
   const zeros: Glm = { ...glm, response, offset: undefined, family: 'gaussian', link: 'identity' }
   const scales = columnLengths(glm).map((length) => 1 / length)
@@ -60,9 +60,9 @@ function dependentColumns(glm: Glm, context: Context): number[] {
   const start = scales.map((scale) => scale * random.normal())
   const { point, value } = withScratch(() => lbfgsMaximum(objectiveOf(zeros, context)(), start, scales, 1e-20))
   const sizes = point.map((entry, index) => Math.abs(entry / scales[index]))
-  if (!(-2 * value < NULL_LENGTH ** 2 * dot(sizes, sizes))) return []
-  const [, largest] = extent(sizes)
-  return largest < NULL_ENTRY ? [] : range(sizes.length).filter((index) => sizes[index] > NULL_ENTRY * largest)
+  const [roughCount, largest] = [dot(sizes, sizes), extent(sizes)[1]]
+  if (!(-2 * value < NULL_LENGTH ** 2 * roughCount) || largest < NULL_ENTRY) return { columns: [], roughCount: 0 }
+  return { columns: range(sizes.length).filter((index) => sizes[index] > NULL_ENTRY * largest), roughCount }
 }
 
 /** The columns that are not 0 in every row that counts. */
@@ -74,14 +74,15 @@ function occupiedColumns(glm: Glm): number[] {
 /** As in a narrow design, a column is left out if earlier ones reproduce it. */
 function independentColumns(glm: Glm, context: Context): number[] {
   const kept = occupiedColumns(glm)
-  const redundant: string[] = []
-  for (;;) {
-    const last = dependentColumns(withColumns(glm, kept), context).at(-1)
-    if (last === undefined) return kept
-    redundant.unshift(glm.columns[kept.splice(last, 1)[0]].name)
-    if (redundant.length > MAX_REDUNDANT)
+  for (let found = 1; ; found++) {
+    const { columns, roughCount } = dependence(withColumns(glm, kept), context)
+    if (columns.length === 0) return kept
+    const { name } = glm.columns[kept.splice(columns.at(-1)!, 1)[0]]
+    if (context.due()) context.report({ stage: 'Finding redundant terms', fraction: found / (found + roughCount) })
+    const surelyMore = Math.max(0, roughCount - 5 * Math.sqrt(2 * roughCount) - 1)
+    if (found + surelyMore > MAX_REDUNDANT)
       refuse(
-        `${listed(redundant)} can be worked out from earlier terms. With over ${counted(MAX_NEWTON_COLUMNS, 'coefficient')}, ` +
+        `${name} and many more can be worked out from earlier terms. With over ${counted(MAX_NEWTON_COLUMNS, 'coefficient')}, ` +
           `the limit is ${MAX_REDUNDANT} that are redundant. Remove the overlap from the formula.`
       )
   }
@@ -97,7 +98,7 @@ export function wideRunaways(glm: Glm, values: Float64Array, context: Context): 
   const rest = { ...glm, weights: glm.response.map((y, row) => (isPerfect(y, row) ? 0 : (glm.weights?.[row] ?? 1))) }
   const occupied = occupiedColumns(rest).filter((index) => !Number.isNaN(values[index]))
   const fixed = new Set(occupied)
-  for (const at of dependentColumns(withColumns(rest, occupied), context)) fixed.delete(occupied[at])
+  for (const at of dependence(withColumns(rest, occupied), context).columns) fixed.delete(occupied[at])
   return range(glm.columns.length).filter((index) => !fixed.has(index) && !Number.isNaN(values[index]))
 }
 
