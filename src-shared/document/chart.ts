@@ -42,7 +42,6 @@ export interface LineMark extends MarkBase, Positions {
   kind: 'line'
   dashed?: boolean
   thin?: boolean
-  step?: boolean
 }
 
 export interface PointMark extends MarkBase, Positions {

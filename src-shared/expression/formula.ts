@@ -3,7 +3,7 @@ import { namesIn, printExpression } from './print'
 import { parseExpression, type Expression } from './syntax'
 import { refuse } from '../refusal'
 
-export const MAX_TERMS = 20_000
+const MAX_TERMS = 20_000
 const MAX_GROUP_TERMS = 200
 /** Products of two terms, formed on the way to the formula's distinct ones. Passing a term on costs much less. */
 const MAX_STEPS = 1_000_000

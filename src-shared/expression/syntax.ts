@@ -11,8 +11,8 @@ export type Expression =
   | { kind: 'call'; name: string; arguments: { name?: string; value: Expression }[] }
 
 export const MAX_EXPRESSION_LENGTH = 100_000
-export const MAX_NESTING = 100
-export const MAX_OPERATORS = 2000
+const MAX_NESTING = 100
+const MAX_OPERATORS = 2000
 
 interface Token {
   kind: 'number' | 'name' | 'text' | 'symbol' | 'end'

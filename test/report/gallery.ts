@@ -80,7 +80,7 @@ export const CHARTS: ChartBlock[] = [
       title: 'Dates',
       x: { title: 'Day', scale: 'date' },
       y: { title: 'y' },
-      marks: [{ kind: 'line', step: true, x: [19000, 19100, 19500], y: [1e9 + 1, 1e9 + 3, 1e9 + 2] }]
+      marks: [{ kind: 'line', x: [19000, 19100, 19500], y: [1e9 + 1, 1e9 + 3, 1e9 + 2] }]
     },
     {
       title: 'One value',

@@ -7,7 +7,7 @@ import type { Predictors } from './frame'
 import { termKey, type Term, type TermList } from '@shared/expression/formula'
 import type { CategoryVariable, Variable } from './variables'
 
-export const MAX_DESIGN_COLUMNS = 20_000
+const MAX_DESIGN_COLUMNS = 20_000
 const MAX_TERM_COLUMNS = 3500
 /** 2 GB. */
 const MAX_COMPUTED_CELLS = 250_000_000

@@ -5,7 +5,8 @@ import { meanPredictions, predictFromDraws } from '../diagnostics/predictions'
 import { pointSummary, type DrawSummary, type PosteriorSummary } from '../diagnostics/summary'
 import type { Fitted, Inference } from '../fit'
 import { marginalOf, scaledLaw, simulate, type ClosedForm, type Marginal } from '../methods/bayes/conjugate'
-import { countQuantile, type Distribution } from '../numeric/distributions'
+import { mixtureQuantile } from '../numeric/blurred'
+import type { Distribution } from '../numeric/distributions'
 import { dot, multiplyVector, transpose } from '../numeric/matrix'
 import { createRandom } from '../numeric/random'
 import { findRoot } from '../numeric/roots'
@@ -78,17 +79,14 @@ function integral(heights: number[]): number {
   return Math.max(terms[0], terms.at(-1)!) <= 1e-6 * sum(terms) ? dot(heights, WEIGHTS) : Infinity
 }
 
-function mixtureQuantile(laws: Distribution[], p: number): number {
+function predictiveQuantile(laws: Distribution[], p: number): number {
   const cdf = (x: number): number =>
     dot(
       laws.map((law) => law.cdf(x)),
       WEIGHTS
     )
   const likely = laws.filter((_, node) => NODES[node].p > 1e-6 && NODES[node].p < 1 - 1e-6)
-  const { discrete, unit = 1, mean } = likely[likely.length >> 1]
-  if (discrete) return unit * countQuantile((count) => cdf(count * unit), p, mean / unit)
-  const [least, greatest] = extent(likely.map((law) => law.quantile(p)))
-  return findRoot((x) => cdf(x) - p, least, greatest, 1e-14 * (greatest - least))
+  return mixtureQuantile({ cdf, mean: likely[likely.length >> 1].mean }, likely, p, 1e-14)
 }
 
 /** With one unknown, each row's expected response rises or falls with it, and the rest is one integral. */
@@ -106,7 +104,7 @@ function predictByQuadrature({ fit, problem }: Fitted<Exact>, predictor: Predict
     const [lower, upper] = extent(ends.map((means) => means[row]))
     const laws = outcomes.map((lawOf) => lawOf(row))
     const [predictiveLower, predictiveUpper] = tailsOf(problem.analysis.level).map((p) =>
-      laws.length > 0 ? mixtureQuantile(laws, p) : NaN
+      laws.length > 0 ? predictiveQuantile(laws, p) : NaN
     )
     return { estimate, se, lower, upper, predictiveLower, predictiveUpper }
   })

@@ -11,6 +11,19 @@ function normalNodes(step: number): { nodes: number[]; weights: number[] } {
   return { nodes, weights: nodes.map((node) => normalDensity(node) / total) }
 }
 
+/** The quantiles of the `outer` parts enclose it, and `precision` is a share of their range. Counts are searched from `mean`. */
+export function mixtureQuantile(
+  { cdf, mean }: Pick<Distribution, 'cdf' | 'mean'>,
+  outer: Distribution[],
+  p: number,
+  precision: number
+): number {
+  const { discrete, unit = 1 } = outer[0]
+  if (discrete) return unit * countQuantile((count) => cdf(count * unit), p, mean / unit)
+  const [least, greatest] = extent(outer.map((part) => part.quantile(p)))
+  return findRoot((x) => cdf(x) - p, least, greatest, precision * (greatest - least))
+}
+
 /**
  * The law of an outcome whose parameter is itself normal: a prediction whose mean is uncertain, or a row of a new
  * group. `shifts` says that the parameter only moves the outcome, so that a normal one stays normal.
@@ -38,12 +51,7 @@ export function blurred(
     unit: middle.unit,
     logDensity: (x) => logSumExp(parts.map((part, index) => Math.log(weights[index]) + part.logDensity(x))),
     cdf,
-    quantile(p) {
-      const unit = middle.unit ?? 1
-      if (middle.discrete) return unit * countQuantile((count) => cdf(count * unit), p, mean / unit)
-      const [least, greatest] = extent([parts[0].quantile(p), parts.at(-1)!.quantile(p)])
-      return findRoot((x) => cdf(x) - p, least, greatest, 1e-7 * (greatest - least))
-    },
+    quantile: (p) => mixtureQuantile({ cdf, mean }, [parts[0], parts.at(-1)!], p, 1e-7),
     sample: (random) => outcomeAt(centre + spread * random.normal()).sample(random)
   }
 }

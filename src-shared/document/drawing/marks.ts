@@ -80,7 +80,6 @@ function line(mark: LineMark, pen: Pen): SeriesOption {
     type: 'line',
     data: positions(pen, mark),
     symbol: 'none',
-    step: mark.step && 'end',
     lineStyle: { width: mark.thin ? 0.8 : 1.8, type: mark.dashed ? [5, 4] : 'solid', opacity: mark.opacity ?? 1 }
   }
 }

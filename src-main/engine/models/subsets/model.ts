@@ -12,7 +12,7 @@ import type { Model, ModelDefinition, Parameter, Problem } from '../../model'
 import { quadraticForm } from '../../numeric/matrix'
 import { estimateSubsets, type SubsetsState } from './estimate'
 
-export const MAX_SUBSET_TERMS = 25
+const MAX_SUBSET_TERMS = 25
 const MAX_SUBSET_COLUMNS = 500
 
 export interface SubsetsModel extends Model {
