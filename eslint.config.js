@@ -9,7 +9,7 @@ const boundary = (files, group, message) => ({
   files,
   rules: { 'no-restricted-imports': ['error', { patterns: [{ group, message }] }] }
 })
-const outerRooms = ['shell', 'host', 'cli', 'project', 'report'].map((room) => `@main/${room}/*`)
+const outerRooms = ['shell', 'host', 'cli', 'project', 'report', 'disk', 'wizard'].map((room) => `@main/${room}/*`)
 
 export default typescript.config(
   { ignores: ['out', 'dist', 'test-results'] },

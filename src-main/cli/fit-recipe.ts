@@ -1,7 +1,8 @@
+import type { CallOptions } from '@shared/protocol/core/call'
 import type { Recipe } from '@shared/recipe/recipe'
 import type { AnalyseOutput } from '@main/host/jobs/analysis'
 import type { Loaded } from '@main/host/jobs/data'
-import type { RunOptions, Team } from '@main/host/team'
+import type { Team } from '@main/host/team'
 
 export interface FittedRecipe extends AnalyseOutput {
   loaded: Loaded
@@ -11,7 +12,7 @@ export interface FittedRecipe extends AnalyseOutput {
 export async function fitRecipe(
   { data, ...analysis }: Recipe,
   team: Pick<Team, 'run'>,
-  { withPresentation = false, ...options }: RunOptions & { withPresentation?: boolean } = {}
+  { withPresentation = false, ...options }: CallOptions & { withPresentation?: boolean } = {}
 ): Promise<FittedRecipe> {
   const { predict } = analysis
   const loaded = await team.run('data', 'load', { data }, options)

@@ -1,8 +1,8 @@
 import { availableParallelism } from 'node:os'
 import { MessageChannel, Worker } from 'node:worker_threads'
 import { SILENCE_SECONDS } from '@shared/protocol/core/bridge'
+import type { CallOptions } from '@shared/protocol/core/call'
 import { Refusal } from '@shared/refusal'
-import type { Progress } from '@shared/result/progress'
 import type { JobInput, JobModule, JobName, JobOutput } from './jobs'
 import { fromFailure, type JobRequest, type Outcome, type ThreadMessage, type ThreadSetup } from './messages'
 
@@ -20,12 +20,7 @@ export interface TeamOptions {
   onSilence?: () => void
 }
 
-export interface RunOptions {
-  signal?: AbortSignal
-  onProgress?: (progress: Progress) => void
-}
-
-interface Running extends RunOptions {
+interface Running extends CallOptions {
   settle(outcome: Outcome | Error): void
 }
 
@@ -54,7 +49,7 @@ export class Team {
     module: Module,
     name: Name,
     input: JobInput<Module, Name>,
-    options: RunOptions = {}
+    options: CallOptions = {}
   ): Promise<JobOutput<Module, Name>> {
     return new Promise((resolve, reject) => {
       const abandon = (): void => reject(options.signal?.reason)
@@ -94,7 +89,7 @@ export class Team {
     this.options.onSilence?.()
   }
 
-  private dispatch(request: JobRequest, options: RunOptions): Promise<unknown> {
+  private dispatch(request: JobRequest, options: CallOptions): Promise<unknown> {
     options.signal?.throwIfAborted()
     if (this.workers.length === 0) this.start()
     return new Promise((resolve, reject) => {

@@ -22,13 +22,14 @@ const stampOf = (path: string): Promise<string> =>
 /** A project in use: its history, its blobs, its file and its journal. A change is finished once it is journalled. */
 export class OpenProject {
   readonly blobs: Blobs
+  /** A file that waits in the import preview. */
+  incoming?: Source
   onChange?: () => void
   /** The journal could not be written. The work is still in memory, and can be saved. */
   onJournalError?: (error: unknown) => void
   private history = new History(emptyProject())
   private file?: Journal['file']
   private savedHash = this.hash()
-  private waiting?: Source
   private writing: Promise<unknown> = Promise.resolve()
   private nextJournal?: Promise<void>
   private closed = false
@@ -66,10 +67,6 @@ export class OpenProject {
     return !this.project.source && !this.file && !this.unsaved
   }
 
-  get incoming(): Source | undefined {
-    return this.waiting
-  }
-
   get state(): ProjectState {
     const { project, title, path, unsaved, incoming } = this
     const derived = { dataKey: dataKey(project), outOfDate: outOfDate(project), ...this.history.labels }
@@ -89,7 +86,7 @@ export class OpenProject {
 
   /** Holds a file for the import preview, or lets it go. */
   offer(source?: Source): void {
-    this.waiting = source
+    this.incoming = source
     this.onChange?.()
   }
 
@@ -98,7 +95,7 @@ export class OpenProject {
     const project = { ...this.project, ...data }
     if (this.project.source) this.history.push(project, 'Reload data')
     else this.history = new History(project)
-    this.waiting = undefined
+    this.incoming = undefined
     return this.changed()
   }
 

@@ -1,6 +1,6 @@
 import type { Ambiguity, Convention } from '@shared/data/file-reading'
 import type { ColumnOptions, Separator } from '@shared/recipe/data-read'
-import type { ColumnCells } from '../sheet'
+import type { ColumnCells } from '../gather'
 
 export interface TypingOptions extends ColumnOptions {
   separator?: Separator
