@@ -31,6 +31,8 @@ export interface Likelihood {
   start(): Float64Array
   /** The log-likelihood with every constant, or −∞ outside the support. Overwrites `gradient` when given one. */
   evaluate(values: Float64Array, gradient?: Float64Array): number
+  /** A quadratic with the same gradient and Hessian at these values, which needs no further pass over the rows. */
+  near?(values: Float64Array): Likelihood['evaluate'] | undefined
   /** The log-likelihood of `out.length` used rows from `firstRow` on, given the deviations where there are any. */
   pointwise(values: Float64Array, out: Float64Array, firstRow?: number): void
 }

@@ -2,6 +2,9 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { BLOCK_ROWS, coreKernels, paddedColumns } from '@main/engine/kernels/core'
 import { scratchCopy, scratchFloats, withScratch } from '@main/engine/kernels/scratch'
+import { FAMILIES } from '@main/engine/models/regression/families'
+import { lossOf } from '@main/engine/models/regression/loss'
+import { LINKS } from '@main/engine/numeric/links'
 import { cholesky, invertUpper, multiplyMatrices, outerSquare, transpose } from '@main/engine/numeric/matrix'
 import { createRandom } from '@main/engine/numeric/random'
 import { range } from '@main/engine/numeric/statistics'
@@ -103,6 +106,34 @@ describe('kernels agree with plain loops', () => {
         expect(Math.abs(logged[row] - Math.log(raised[row]))).toBeLessThanOrEqual(1e-15 * Math.abs(logged[row]))
       }
     }))
+
+  test.each([
+    ['gamma', 'log', [2.5]],
+    ['negbinomial', 'log', [0.7]],
+    ['negbinomial', 'log', [1e7]],
+    ['student', 'identity', [1.5, 3]],
+    ['student', 'identity', [0.01, 1e7]]
+  ])('the %s loss with the %s link at %j', (family, link, extras) =>
+    forBlocks(({ rows, columns, vector, random }) => {
+      const eta = vector(rows)
+      const response = vector(rows, () => (family === 'negbinomial' ? random.index(9) : random.gamma(2)))
+      const precision = vector(rows, family === 'negbinomial' ? () => 1 : random.uniform)
+      const weights = scratchCopy(precision.map((value) => value * random.index(3)))
+      // Beyond the range of the kernels.
+      if (columns === 1) eta[0] = link === 'log' ? 705 : 1e151
+      const [quick, plain] = [link, 'plain'].map((name) => {
+        const [score, curvature, work, scores] = [vector(0), vector(0), vector(0), new Float64Array(extras.length)]
+        const loss = lossOf(FAMILIES[family], { ...LINKS[link], name })
+        const cells = { eta, response, precision, weights, score, curvature, work }
+        const value = loss(cells, rows, FAMILIES[family].at(extras), scores)
+        return [value, ...scores, ...score.subarray(0, rows), ...curvature.subarray(0, rows)]
+      })
+      plain.forEach((want, at) => {
+        if (Number.isFinite(want)) expect(Math.abs(quick[at] - want)).toBeLessThan(1e-12 * (1 + Math.abs(want)))
+        else expect(quick[at]).toBe(want)
+      })
+    })
+  )
 
   const losses = {
     logisticLoss: {

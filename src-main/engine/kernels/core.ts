@@ -10,7 +10,8 @@ type Loss = (
   length: number,
   score: Address,
   curvature: Address,
-  work: Address
+  work: Address,
+  ...extras: number[]
 ) => number
 
 /** The kernels in `assembly/algebra.ts`, `elementary.ts`, `losses.ts` and `triangular.ts`, where each is described. */
@@ -31,6 +32,9 @@ export interface CoreKernels {
   logarithms(source: Address, length: number, out: Address): void
   logisticLoss: Loss
   poissonLoss: Loss
+  gammaLoss: Loss
+  negativeBinomialLoss: Loss
+  studentLoss: Loss
 }
 
 export const coreKernels = (): CoreKernels => kernels<CoreKernels>()

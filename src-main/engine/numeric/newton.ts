@@ -2,7 +2,11 @@ import { symmetricEigen } from './eigen'
 import { addScaled, diagonalMatrix, dot, multiplyMatrices, multiplyVector, transpose } from './matrix'
 
 /** Returns the value at a point and overwrites the gradient. −∞ or NaN marks a point that is not allowed. */
-export type Objective = (point: Float64Array, gradient: Float64Array) => number
+export interface Objective {
+  (point: Float64Array, gradient: Float64Array): number
+  /** A cheaper objective that has the same Hessian at the point, if there is one. */
+  near?(point: Float64Array): Objective | undefined
+}
 
 export interface Peak {
   point: Float64Array
@@ -64,8 +68,9 @@ function whiten(objective: Objective, point: Float64Array, basis: Float64Array):
 }
 
 /** The curvature at a point, from a first guess at each coordinate's scale or from an earlier basis. */
-export function curvatureAt(objective: Objective, point: Float64Array, guess: Float64Array): Curvature {
+export function curvatureAt(whole: Objective, point: Float64Array, guess: Float64Array): Curvature {
   if (point.length === 0) return { basis: guess, definite: true }
+  const objective = whole.near?.(point) ?? whole
   let current = whiten(
     objective,
     point,
@@ -116,7 +121,7 @@ export function newtonMaximum(
     // A Hessian that is still bringing the top much nearer with each step is kept.
     let pull = multiplyVector(transpose(basis), gradient)
     if (!whitened?.definite || !(dot(pull, pull) < lastDecrement / 30)) {
-      whitened = whiten(objective, peak.point, basis)
+      whitened = whiten(objective.near?.(peak.point) ?? objective, peak.point, basis)
       basis = whitened.basis
       pull = multiplyVector(transpose(basis), gradient)
     }

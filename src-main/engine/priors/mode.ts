@@ -34,12 +34,20 @@ export function feasibleStart(posterior: Posterior): Float64Array {
 export function restricted(objective: Objective, point: Float64Array, moving: number[]): Objective {
   if (moving.length === point.length) return objective
   const [whole, pull] = [point.slice(), new Float64Array(point.length)]
-  return (part, gradient) => {
+  const place = (part: Float64Array): Float64Array => {
     for (let at = 0; at < moving.length; at++) whole[moving[at]] = part[at]
-    const height = objective(whole, pull)
+    return whole
+  }
+  const narrowed: Objective = (part, gradient) => {
+    const height = objective(place(part), pull)
     for (let at = 0; at < moving.length; at++) gradient[at] = pull[moving[at]]
     return height
   }
+  narrowed.near = (part) => {
+    const standIn = objective.near?.(place(part))
+    return standIn && restricted(standIn, whole, moving)
+  }
+  return narrowed
 }
 
 /** With `held`, those parameters stay at the given values, and the curvature is still that of them all. */
@@ -47,7 +55,7 @@ export function findMode(posterior: Posterior, held = new Map<number, number>())
   const { free, scales, reach } = posterior
   const point = feasibleStart(posterior)
   posterior.moveTo(point, held)
-  const evaluate = posterior.evaluate.bind(posterior)
+  const evaluate = posterior.objective()
   const all = [...free.keys()]
   const moving = all.filter((at) => !held.has(free[at]))
   const part = (vector: Float64Array): Float64Array => Float64Array.from(moving, (at) => vector[at])

@@ -1,6 +1,7 @@
 import type { Hierarchy, Likelihood } from '../capabilities'
 import type { Model, Parameter } from '../model'
 import { BOUNDED_REACH, freeSlope, fromFree, isBounded, toFree } from '../numeric/bounds'
+import type { Objective } from '../numeric/newton'
 import type { Random } from '../numeric/random'
 import { range } from '../numeric/statistics'
 import { centringShift, densityOf, isFixed, priorQuantile, type Assigned } from './assign'
@@ -10,6 +11,8 @@ import { correlationOf, partialPrior, pullBack, vineCells, type VineCell } from 
 export interface Source extends Hierarchy {
   /** Parameters that it integrates out, priors and all, and draws in `complete`. */
   integrated?: number[]
+  /** See `Likelihood.near`. */
+  near?(values: Float64Array): Source | undefined
 }
 
 export function likelihoodSource(likelihood: Likelihood): Source {
@@ -17,7 +20,11 @@ export function likelihoodSource(likelihood: Likelihood): Source {
     size: 0,
     start: () => ({ values: likelihood.start(), latent: new Float64Array(0) }),
     evaluate: (values, _, gradient) => likelihood.evaluate(values, gradient),
-    complete: () => undefined
+    complete: () => undefined,
+    near(values) {
+      const evaluate = likelihood.near?.(values)
+      return evaluate && likelihoodSource({ ...likelihood, evaluate })
+    }
   }
 }
 
@@ -83,10 +90,10 @@ export class Posterior {
   }
 
   /** The log density up to a constant, or −∞ where it is not a finite number. Overwrites the gradient. */
-  evaluate(point: Float64Array, gradient: Float64Array): number {
+  evaluate(point: Float64Array, gradient: Float64Array, source = this.source): number {
     this.place(point)
     const { coordinates, basics, values, pull } = this
-    let height = this.source.evaluate(values, this.latent, pull, this.latentPull)
+    let height = source.evaluate(values, this.latent, pull, this.latentPull)
     if (this.vine.length > 0) this.pullThroughVine()
     const interceptPull = this.intercept < 0 ? 0 : this.interceptPull()
     for (let at = 0; at < coordinates.length; at++) {
@@ -99,6 +106,17 @@ export class Posterior {
     }
     if (this.latent.length > 0) gradient.set(this.latentPull, coordinates.length)
     return Number.isFinite(height) ? height : -Infinity
+  }
+
+  /** `evaluate`, for Newton's method. */
+  objective(): Objective {
+    const through = (source: Source): Objective => (point, gradient) => this.evaluate(point, gradient, source)
+    const objective = through(this.source)
+    objective.near = (point) => {
+      const source = this.source.near?.(this.valuesAt(point))
+      return source && through(source)
+    }
+    return objective
   }
 
   /** The model's values at a point, less whatever is integrated out. Valid until the next call. */

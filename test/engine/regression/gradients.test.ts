@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest'
 import { FAMILY_LINKS } from '@shared/recipe/models/regression'
 import { createRandom } from '@main/engine/numeric/random'
+import { curvatureAt } from '@main/engine/numeric/newton'
+import { outerSquare } from '@main/engine/numeric/matrix'
 import { sum } from '@main/engine/numeric/statistics'
 import { gradientError, modelOf, times } from '../support'
 import { simulate } from './data'
@@ -66,4 +68,16 @@ describe.each(pairs)('%s with the %s link', (family, link) => {
     ])
     expect(gradientError(joint, point)).toBeLessThan(1e-4)
   })
+})
+
+test.each(['binomial', 'poisson'])('the quadratic near a %s likelihood has its curvature', (family) => {
+  const { columns, model } = simulate({ family, link: FAMILY_LINKS[family][0], seed: 6, rows: 301, spread: 0.5 })
+  const bound = modelOf(columns, { ...model, formula: 'y ~ x + g + offset(x / 100)', weights: 'count' })
+  const likelihood = bound.likelihood()
+  const values = jittered(bound, likelihood.start(), 6)
+  const scales = values.map(() => 0.1)
+  const [slow, quick] = [likelihood.evaluate, likelihood.near(values)].map((objective) =>
+    outerSquare(curvatureAt(objective, values, scales).basis)
+  )
+  slow.forEach((covariance, at) => expect(quick[at]).toBeCloseTo(covariance, 6))
 })

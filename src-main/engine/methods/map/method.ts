@@ -33,7 +33,7 @@ function kinkedMode(model: Model, priors: Assigned[], source: Source): { posteri
     kinks: Float64Array.from(kinked, (given) => given?.[0] ?? 0),
     rates: Float64Array.from(kinked, (given) => (given ? 1 / given[1] : 0))
   }
-  const objective = posterior.evaluate.bind(posterior)
+  const objective = posterior.objective()
   const likely = feasibleStart(posterior)
   const sparse = likely.map((value, at) => kinked[at]?.[0] ?? value)
   // Only a linear model is sure to have no other peak between the kinks and the likelihood's maximum.

@@ -84,7 +84,7 @@ function proposal(
 ): Float64Array {
   const working = workingSet(penalty, point, gradient)
   const part = (vector: Float64Array): Float64Array => Float64Array.from(working, (at) => vector[at])
-  const matrix = curvatureOver(objective, point, working, scales)
+  const matrix = curvatureOver(objective.near?.(point) ?? objective, point, working, scales)
   const pull = part(gradient)
   const target = part(point)
   const local = { kinks: part(penalty.kinks), rates: part(penalty.rates) }

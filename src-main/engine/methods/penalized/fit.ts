@@ -1,8 +1,9 @@
 // One penalised fit: its path, the strength chosen on it, and the parameters there.
 import type { PenalizedSettings } from '@shared/recipe/methods/penalized'
 import type { Context } from '../../context'
-import { extrasOf, fitExtras, fittedMeans } from '../../models/regression/extras'
+import { etaOf, extrasOf, fitExtras } from '../../models/regression/extras'
 import { fromScaled, isLeastSquares, meanResponse, type Glm } from '../../models/regression/glm'
+import { LINKS } from '../../numeric/links'
 import { gramsOf, suitsGrams } from './gram-surface'
 import { fitPaths, geometricGrid, lambdaRange, type Path, type PathInput, type PathPoint } from './paths'
 import type { Objective } from './surface'
@@ -44,7 +45,7 @@ function extrasAt(glm: Glm, coefficients: Float64Array, { loss }: PathPoint, hel
   if (extrasOf(glm).length === 0) return new Float64Array(0)
   const deviance = heldOut !== undefined && Number.isFinite(heldOut) ? heldOut : 2 * loss
   if (isLeastSquares(glm)) return Float64Array.of(Math.sqrt(deviance))
-  const { values } = fitExtras(glm, fittedMeans(glm, coefficients))
+  const { values } = fitExtras(glm, etaOf(glm, coefficients))
   return glm.family === 'gamma' && loss > 0 ? values.map((shape) => (shape * 2 * loss) / deviance) : values
 }
 
@@ -80,7 +81,7 @@ function settleSize(objective: Objective, settings: PenalizedSettings, context: 
 export function fitPenalised(objective: Objective, settings: PenalizedSettings, context: Context): PenalisedFit {
   const { glm, folds } = objective
   if (glm.family !== 'negbinomial') return fitOnce(objective, settings, context)
-  const rough = { ...objective, extras: fitExtras(glm, new Float64Array(glm.rows).fill(meanResponse(glm))).values }
+  const rough = { ...objective, extras: fitExtras(glm, new Float64Array(glm.rows).fill(LINKS[glm.link].apply(meanResponse(glm)))).values }
   if (!folds) return settleSize(rough, settings, context)
   const first = fitOnce(rough, settings, context)
   const atChosen = { ...settings, lambda: first.lambdas[first.chosen], lambdas: undefined }

@@ -24,15 +24,19 @@ import { meatOf, needsSandwich, type Meat } from '../../robust'
 import { solutions } from './estimator'
 import {
   constantTerm,
+  etaOf,
   extrasIn,
   extrasOf,
   extrasSurface,
   fittedMeans,
   guessExtras,
+  meansAt,
   observationCount,
-  pearsonStatistic
+  pearsonStatistic,
+  tallied,
+  totalLoss
 } from './extras'
-import { FAMILIES, unitDeviance } from './families'
+import { FAMILIES, type RowLaw } from './families'
 import { isLeastSquares, withColumns, type Glm } from './glm'
 import type { LeastSquaresSolution, Solution } from './least-squares'
 import {
@@ -94,9 +98,10 @@ function assessLeastSquares(glm: Glm, model: Model, values: Float64Array, soluti
 }
 
 /** The part of a perfect fit's log-likelihood that depends on the means. */
-function saturatedKernel({ family, response, precision, counts }: Glm): number {
-  if (family === 'binomial' && !precision) return 0
-  const law = FAMILIES[family].at()
+function saturatedKernel(glm: Glm, law: RowLaw): number {
+  const { family, precision } = glm
+  if (family === 'gamma' || (family === 'binomial' && !precision)) return 0
+  const { response, counts } = precision ? glm : tallied(glm)
   return response.reduce(
     (total, y, row) => total + (counts?.[row] ?? 1) * law.kernel(y, y, precision?.[row] ?? 1, 1 - y),
     0
@@ -130,28 +135,24 @@ function assessScoring(
     const isCounted = glm.family === 'poisson' || (glm.family === 'binomial' && glm.precision)
     if (isCounted && !isRobust)
       notices.push(...overdispersionNotices(glm, pearsonStatistic(glm, fittedMeans(glm, values)), residualFreedom))
-    const deviance = Math.max(0, 2 * (saturatedKernel(glm) - solution.value))
+    const deviance = Math.max(0, 2 * (saturatedKernel(glm, FAMILIES[glm.family].at()) - solution.value))
     return {
       ...base,
       measures: { ...criteria(solution.value + constantTerm(glm), solution.kept.length, model), deviance }
     }
   }
-  const means = fittedMeans(glm, values)
-  const surface = extrasSurface(glm, means)
+  const eta = etaOf(glm, values)
+  const surface = extrasSurface(glm, eta)
   const isGamma = glm.family === 'gamma'
   const law = FAMILIES[glm.family].at(isGamma ? undefined : extras)
-  const deviance = means.reduce(
-    (total, mean, row) =>
-      total + (glm.counts?.[row] ?? 1) * unitDeviance(law, glm.response[row], mean, glm.precision?.[row]),
-    0
-  )
+  const deviance = Math.max(0, 2 * (saturatedKernel(glm, law) - totalLoss(glm, eta, law)))
   const unbounded = isAtCeiling(extrasOf(glm)[0].name, extras[0])
   if (unbounded) notices.push(ceilingNotice('size'))
   if (isGamma && !(deviance > 1e-14 * glm.rows)) notices.push(EXACT_FIT)
   return {
     ...base,
     measures: { ...criteria(surface.evaluate(extras, extras.slice()), solution.kept.length + 1, model), deviance },
-    errorScale: isGamma ? Math.sqrt(pearsonStatistic(glm, means) / residualFreedom) : 1,
+    errorScale: isGamma ? Math.sqrt(pearsonStatistic(glm, meansAt(glm, eta)) / residualFreedom) : 1,
     extraError: unbounded ? NaN : Math.abs(observedFactor(surface, extras)?.[0] ?? NaN)
   }
 }

@@ -4,7 +4,7 @@ import type { Estimator } from '../../capabilities'
 import type { Context } from '../../context'
 import type { Estimate } from '../../fit'
 import { withScratch } from '../../kernels/scratch'
-import { extrasOf, fitExtras, fittedMeans, guessExtras, observationCount } from './extras'
+import { etaOf, extrasOf, fitExtras, fittedMeans, guessExtras, observationCount } from './extras'
 import { FAMILIES } from './families'
 import { isLeastSquares, withoutShape, withSample, type Glm } from './glm'
 import { LeastSquaresSolver, type LeastSquaresSolution } from './least-squares'
@@ -55,7 +55,7 @@ function scoringEstimate(glm: Glm, sweeps: Sweeps, context: Context, start?: Flo
     score(rows, sweeps, context, extras, from) ?? refuseRange(glm)
   if (FAMILIES[glm.family].separable) {
     const solution = fit(glm, undefined, start)
-    const extras = extrasOf(glm).length > 0 ? fitExtras(glm, fittedMeans(glm, solution.coefficients)).values : []
+    const extras = extrasOf(glm).length > 0 ? fitExtras(glm, etaOf(glm, solution.coefficients)).values : []
     return estimateFrom(solution, extras, solution.converged)
   }
   const simpler = withoutShape(glm)
@@ -68,7 +68,7 @@ function scoringEstimate(glm: Glm, sweeps: Sweeps, context: Context, start?: Flo
   // Separation shows only on the way out, so a search that went on from here would miss it.
   const { initialRoot } = solution
   for (let round = 0, height = -Infinity; round < MAX_ALTERNATIONS; round++) {
-    const climbed = fitExtras(glm, fittedMeans(glm, solution.coefficients), extras)
+    const climbed = fitExtras(glm, etaOf(glm, solution.coefficients), extras)
     extras = climbed.values
     solution = fit(glm, extras, solution.coefficients)
     if (!(climbed.height - height > 1e-10 + 1e-14 * Math.abs(climbed.height)))

@@ -2,10 +2,14 @@
 import { hasCeiling, SHAPE_CEILING } from '../../ceilings'
 import { climb, type Surface } from '../../climb'
 import { linearPredictor } from '../../formula/design'
+import { withScratch } from '../../kernels/scratch'
 import { LINKS } from '../../numeric/links'
 import { sum } from '../../numeric/statistics'
-import { FAMILIES, type Family } from './families'
+import { FAMILIES, type Family, type RowLaw } from './families'
 import type { Glm } from './glm'
+import { lossOf, lossRows } from './loss'
+
+const CHUNK_ROWS = 4096
 
 export const extrasOf = (glm: Glm): Family['extras'] => (glm.knownErrors ? [] : FAMILIES[glm.family].extras)
 /** Their part of a model's values, which may go on to the parameters of groups. */
@@ -14,21 +18,60 @@ export const extrasIn = (glm: Glm, values: Float64Array): Float64Array =>
 
 export const observationCount = ({ counts, rows }: Glm): number => (counts ? sum(counts) : rows)
 
-export function fittedMeans(glm: Glm, coefficients: ArrayLike<number>): Float64Array {
-  const eta = linearPredictor(glm, coefficients, glm.offset)
-  return glm.link === 'identity' ? eta : eta.map(LINKS[glm.link].inverse)
+/** The linear predictor of the fitted rows. */
+export const etaOf = (glm: Glm, coefficients: ArrayLike<number>): Float64Array =>
+  linearPredictor(glm, coefficients, glm.offset)
+
+export const meansAt = ({ link }: Glm, eta: Float64Array): Float64Array =>
+  link === 'identity' ? eta : eta.map(LINKS[link].inverse)
+
+export const fittedMeans = (glm: Glm, coefficients: ArrayLike<number>): Float64Array =>
+  meansAt(glm, etaOf(glm, coefficients))
+
+/** The sum of the rows' constants. Adds the law's `addConstantScores` to `extraScores`. */
+export type Constants = (law: RowLaw, extraScores?: Float64Array) => number
+
+function constantsOver({ response, precision, counts }: Pick<Glm, 'response' | 'precision' | 'counts'>): Constants {
+  return (law, extraScores) => {
+    let total = 0
+    for (let row = 0; row < response.length; row++) {
+      const count = counts ? counts[row] : 1
+      if (count === 0) continue
+      total += count * law.constant(response[row], precision ? precision[row] : 1)
+      if (extraScores) law.addConstantScores?.(response[row], precision ? precision[row] : 1, count, extraScores)
+    }
+    return total
+  }
 }
 
-/** The sum of the rows' constants. */
-export function constantTerm({ family, response, precision, counts }: Glm, extras?: Float64Array): number {
-  if (family === 'binomial' && !precision) return 0
-  const law = FAMILIES[family].at(extras)
-  if (family === 'gaussian' && !precision && !counts) return response.length * law.constant(0, 1)
-  let total = 0
-  for (let row = 0; row < response.length; row++) {
-    total += (counts ? counts[row] : 1) * law.constant(response[row], precision ? precision[row] : 1)
+/** The distinct responses, and how often each counts. */
+export function tallied({ response, counts }: Glm): { response: Float64Array; counts: Float64Array } {
+  const totals = new Map<number, number>()
+  for (let row = 0; row < response.length; row++)
+    totals.set(response[row], (totals.get(response[row]) ?? 0) + (counts ? counts[row] : 1))
+  return { response: Float64Array.from(totals.keys()), counts: Float64Array.from(totals.values()) }
+}
+
+/** Among equally precise rows, counts repeat, and the extra parameters change a continuous family's constants alike. */
+export function constantsOf(glm: Glm): Constants {
+  const family = FAMILIES[glm.family]
+  if (extrasOf(glm).length === 0) {
+    const total = constantTerm(glm)
+    return () => total
   }
-  return total
+  if (glm.precision) return constantsOver(glm)
+  if (family.discrete) return constantsOver(tallied(glm))
+  const typical = constantsOver({ response: Float64Array.of(1), counts: Float64Array.of(observationCount(glm)) })
+  const rest = glm.family === 'gamma' ? constantTerm(glm) - typical(family.at()) : 0
+  return (law, extraScores) => rest + typical(law, extraScores)
+}
+
+/** With any extra parameters at 1. */
+export function constantTerm(glm: Glm): number {
+  const { family, rows, precision, counts } = glm
+  if (family === 'binomial' && !precision) return 0
+  const law = FAMILIES[family].at()
+  return family === 'gaussian' && !precision && !counts ? rows * law.constant(0, 1) : constantsOver(glm)(law)
 }
 
 export function pearsonStatistic(
@@ -45,49 +88,42 @@ export function pearsonStatistic(
   return total
 }
 
-function rowByRow(glm: Glm, means: Float64Array): Surface['evaluate'] {
-  const { response, precision, counts } = glm
-  return (extras, gradient) => {
-    const law = FAMILIES[glm.family].at(extras)
+/** The `Loss` of all the rows. */
+export function totalLoss(glm: Glm, eta: Float64Array, law: RowLaw, extraScores?: Float64Array): number {
+  const loss = lossOf(FAMILIES[glm.family], LINKS[glm.link])
+  return withScratch(() => {
+    const rows = lossRows(Math.min(CHUNK_ROWS, glm.rows + 1))
     let total = 0
-    gradient.fill(0)
-    for (let row = 0; row < response.length; row++) {
-      const count = counts ? counts[row] : 1
-      const rowPrecision = precision ? precision[row] : 1
-      if (count === 0) continue
-      total +=
-        count * (law.kernel(response[row], means[row], rowPrecision, 0) + law.constant(response[row], rowPrecision))
-      law.addExtraScores!(response[row], means[row], rowPrecision, count, gradient)
+    for (let first = 0; first < glm.rows; first += CHUNK_ROWS) {
+      const last = Math.min(glm.rows, first + CHUNK_ROWS)
+      rows.eta.set(eta.subarray(first, last))
+      rows.response.set(glm.response.subarray(first, last))
+      if (glm.precision) rows.precision.set(glm.precision.subarray(first, last))
+      if (glm.weights) rows.weights.set(glm.weights.subarray(first, last))
+      rows.weights.fill(0, last - first)
+      total += loss(rows, last - first, law, extraScores)
     }
     return total
-  }
+  })
 }
 
-/** The shape multiplies each row's kernel, and changes the constant of equally precise rows alike, so one pass serves. */
-function gammaFromSums(glm: Glm, means: Float64Array): Surface['evaluate'] {
-  const { response, counts } = glm
-  const unit = FAMILIES.gamma.at()
-  const cases = observationCount(glm)
-  const constants = constantTerm(glm) - cases * unit.constant(1, 1)
-  let kernels = 0
-  for (let row = 0; row < response.length; row++)
-    if (!counts || counts[row] > 0) kernels += (counts ? counts[row] : 1) * unit.kernel(response[row], means[row], 1, 0)
-  return (extras, gradient) => {
-    const law = FAMILIES.gamma.at(extras)
-    gradient[0] = kernels
-    law.addExtraScores!(1, 1, 1, cases, gradient)
-    return extras[0] * kernels + constants + cases * law.constant(1, 1)
-  }
-}
-
-export function extrasSurface(glm: Glm, means: Float64Array): Surface {
+export function extrasSurface(glm: Glm, eta: Float64Array): Surface {
+  const family = FAMILIES[glm.family]
+  const constants = constantsOf(glm)
+  // The shape multiplies the loss, so one pass serves.
+  const unitLoss = glm.family === 'gamma' ? totalLoss(glm, eta, family.at()) : undefined
   return {
     parameters: extrasOf(glm).map(({ name, role }) => ({
       role,
       min: 0,
       max: hasCeiling(name) ? SHAPE_CEILING : Infinity
     })),
-    evaluate: (glm.family === 'gamma' && !glm.precision ? gammaFromSums : rowByRow)(glm, means)
+    evaluate(extras, gradient) {
+      const law = family.at(extras)
+      gradient.fill(unitLoss ?? 0)
+      const loss = unitLoss === undefined ? totalLoss(glm, eta, law, gradient) : law.extras[0] * unitLoss
+      return loss + constants(law, gradient)
+    }
   }
 }
 
@@ -108,6 +144,12 @@ export function guessExtras(glm: Glm, means: Float64Array): Float64Array {
   return Float64Array.of(glm.family === 'gamma' ? 1 / dispersion : Math.sqrt(dispersion))
 }
 
-export function fitExtras(glm: Glm, means: Float64Array, start = guessExtras(glm, means)): ReturnType<typeof climb> {
-  return climb(extrasSurface(glm, means), start)
+function startOf(glm: Glm, eta: Float64Array): Float64Array {
+  if (glm.family !== 'gamma') return guessExtras(glm, meansAt(glm, eta))
+  const meanDeviance = (-2 * totalLoss(glm, eta, FAMILIES.gamma.at())) / observationCount(glm)
+  return Float64Array.of(1 / Math.max(meanDeviance, 1e-30))
+}
+
+export function fitExtras(glm: Glm, eta: Float64Array, start = startOf(glm, eta)): ReturnType<typeof climb> {
+  return climb(extrasSurface(glm, eta), start)
 }

@@ -24,8 +24,11 @@ export interface RowLaw {
   score(y: number, mean: number, precision: number, rest: number): number
   /** The expected information about the mean. */
   information(mean: number, precision: number, rest: number): number
-  /** Adds `count` times the derivatives with respect to the extra parameters. */
-  addExtraScores?(y: number, mean: number, precision: number, count: number, out: Float64Array): void
+  /** The extra parameters' values. */
+  extras: number[]
+  /** Between them, these add `count` times the derivatives with respect to the extra parameters. */
+  addMeanScores?(y: number, mean: number, precision: number, count: number, out: Float64Array): void
+  addConstantScores?(y: number, precision: number, count: number, out: Float64Array): void
   outcome(mean: number, precision: number): distributions.Distribution
 }
 
@@ -68,8 +71,12 @@ const gaussian: Family = {
       constant: (_, precision) => constant(precision),
       score: (y, mean, precision) => (precision * (y - mean)) / (sigma * sigma),
       information: (_, precision) => precision / (sigma * sigma),
-      addExtraScores(y, mean, precision, count, out) {
-        out[0] += (count * (precision * ((y - mean) / sigma) ** 2 - 1)) / sigma
+      extras: [sigma],
+      addMeanScores(y, mean, precision, count, out) {
+        out[0] += (count * precision * ((y - mean) / sigma) ** 2) / sigma
+      },
+      addConstantScores(_, __, count, out) {
+        out[0] -= count / sigma
       },
       outcome: (mean, precision) => distributions.normal(mean, sigma / Math.sqrt(precision))
     }
@@ -97,11 +104,16 @@ const student: Family = {
       score: (y, mean, precision) =>
         ((nu + 1) * precision * (y - mean)) / (sigma * sigma * (nu + square(y, mean, precision))),
       information: (_, precision) => (precision * (nu + 1)) / ((nu + 3) * sigma * sigma),
-      addExtraScores(y, mean, precision, count, out) {
+      extras: [sigma, nu],
+      addMeanScores(y, mean, precision, count, out) {
         const distance = square(y, mean, precision)
-        const pull = ((nu + 1) * distance) / (nu + distance) - 1
+        const pull = ((nu + 1) * distance) / (nu + distance)
         out[0] += (count * pull) / sigma
-        out[1] += 0.5 * count * (gain - Math.log1p(distance / nu) + pull / nu)
+        out[1] += 0.5 * count * (pull / nu - Math.log1p(distance / nu))
+      },
+      addConstantScores(_, __, count, out) {
+        out[0] -= count / sigma
+        out[1] += 0.5 * count * (gain - 1 / nu)
       },
       outcome: (mean, precision) => distributions.student(nu, mean, sigma / Math.sqrt(precision))
     }
@@ -117,6 +129,7 @@ const binomialLaw: RowLaw = {
   constant: (y, trials) => distributions.logChoose(trials, Math.round(y * trials)),
   score: (y, mean, trials, rest) => trials * (y / floored(mean) - (1 - y) / floored(rest)),
   information: (mean, trials, rest) => trials / floored(mean * rest),
+  extras: [],
   outcome: (mean, trials) => distributions.binomialShare(trials, mean)
 }
 
@@ -127,6 +140,7 @@ const poissonLaw: RowLaw = {
   constant: (y) => -logFactorial(y),
   score: (y, mean) => y / floored(mean) - 1,
   information: (mean) => 1 / floored(mean),
+  extras: [],
   outcome: distributions.poisson
 }
 
@@ -137,14 +151,17 @@ const negbinomial: Family = {
   separable: false,
   at(extras) {
     const size = extras?.[0] ?? 1
-    const gain = remembered((count) => digammaGain(size, count))
     return {
       kernel: (y, mean) => (mean < 0 ? -Infinity : timesLog(y, mean) - (y + size) * Math.log1p(mean / size)),
       constant: remembered((y) => (y > 0 ? -Math.log(y) - logBeta(y, size) - y * Math.log(size) : 0)),
       score: (y, mean) => (size * (y - mean)) / (floored(mean) * (mean + size)),
       information: (mean) => size / (floored(mean) * (mean + size)),
-      addExtraScores(y, mean, _, count, out) {
-        out[0] += count * (gain(y) - Math.log1p(mean / size) + (mean - y) / (mean + size))
+      extras: [size],
+      addMeanScores(y, mean, _, count, out) {
+        out[0] += count * ((mean - y) / (mean + size) - Math.log1p(mean / size))
+      },
+      addConstantScores(y, _, count, out) {
+        out[0] += count * digammaGain(size, y)
       },
       outcome: (mean) => distributions.negativeBinomial(mean, size)
     }
@@ -165,8 +182,12 @@ const gamma: Family = {
       constant: (y, precision) => constant(precision) - Math.log(y),
       score: (y, mean, precision) => (shape * precision * (y / mean - 1)) / mean,
       information: (mean, precision) => (shape * precision) / (mean * mean),
-      addExtraScores(y, mean, precision, count, out) {
-        out[0] += count * precision * (slope(precision) + closeness(y / mean))
+      extras: [shape],
+      addMeanScores(y, mean, precision, count, out) {
+        out[0] += count * precision * closeness(y / mean)
+      },
+      addConstantScores(_, precision, count, out) {
+        out[0] += count * precision * slope(precision)
       },
       outcome: (mean, precision) => distributions.gamma(shape * precision, (shape * precision) / mean)
     }

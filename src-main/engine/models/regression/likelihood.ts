@@ -1,19 +1,24 @@
 import type { Likelihood } from '../../capabilities'
 import { serialContext } from '../../context'
+import { wellConditionedRoot } from '../../formula/rank'
 import { BLOCK_ROWS } from '../../kernels/core'
 import { withScratch } from '../../kernels/scratch'
 import { LINKS } from '../../numeric/links'
+import { addScaled, dot, multiplyVector, transpose } from '../../numeric/matrix'
 import { glmEstimator } from './estimator'
-import { constantTerm, extrasIn, extrasOf, fittedMeans, guessExtras, observationCount } from './extras'
+import { constantsOf, constantTerm, extrasIn, extrasOf, fittedMeans, guessExtras, observationCount } from './extras'
 import { FAMILIES } from './families'
-import { isLeastSquares, nullIntercept, toScaled, unscaleGradient, type Glm } from './glm'
+import { isCanonical, isLeastSquares, nullIntercept, toScaled, unscaleGradient, type Glm } from './glm'
 import { LeastSquaresSolver } from './least-squares'
-import { addExtraTerms, rowLogDensities } from './loss'
+import { rowLogDensities } from './loss'
 import { Sweeper } from './sweeper'
 import { MAX_NEWTON_COLUMNS } from './wide'
 
 /** Each thread that samples keeps its own copy of a design up to this size, and streams a larger one. */
 const RESIDENT_CELLS = 1 << 24
+
+/** Up to this variance inflation, cross products give the curvature as well as differences do. */
+const INFLATION_LIMIT = 1e7
 
 type Evaluate = Likelihood['evaluate']
 
@@ -52,25 +57,33 @@ function gaussianEvaluate(glm: Glm): Evaluate {
 function sweepEvaluate(glm: Glm, sweeper: Sweeper): Evaluate {
   const count = glm.columns.length
   const family = FAMILIES[glm.family]
-  const link = LINKS[glm.link]
-  const [scaled, extraGradient] = [new Float64Array(count), new Float64Array(extrasOf(glm).length)]
-  const [fixedLaw, constant] = extraGradient.length === 0 ? [family.at(), constantTerm(glm)] : [undefined, 0]
+  const [scaled, extraScores] = [new Float64Array(count), new Float64Array(extrasOf(glm).length)]
+  const fixedLaw = extraScores.length === 0 ? family.at() : undefined
+  const constants = constantsOf(glm)
   return (values, gradient) => {
     sweeper.setCoefficients(toScaled(glm, values, scaled))
-    let total = constant
-    if (fixedLaw) total += sweeper.score(fixedLaw)
-    else {
-      const law = family.at(values.subarray(count))
-      extraGradient.fill(0)
-      const kernel = sweeper.score(
-        law,
-        (rows, length) => (total += addExtraTerms(rows, length, law, link, extraGradient))
-      )
-      total += kernel
-      gradient?.set(extraGradient, count)
-    }
+    const law = fixedLaw ?? family.at(values.subarray(count))
+    const scores = fixedLaw ? undefined : extraScores.fill(0)
+    const total = sweeper.score(law, undefined, scores) + constants(law, scores)
+    if (scores) gradient?.set(scores, count)
     if (gradient) unscaleGradient(glm, sweeper.gradient, gradient)
     return Number.isNaN(total) ? -Infinity : total
+  }
+}
+
+/** For a canonical link, where one pass gives the whole Hessian. */
+function quadraticNear(glm: Glm, sweeper: Sweeper, centre: Float64Array): Evaluate | undefined {
+  const sweep = sweeper.sweep({ coefficients: toScaled(glm, centre), products: 'matrix' })
+  const root = wellConditionedRoot(sweep.products, INFLATION_LIMIT)
+  if (!root) return undefined
+  const [from, lower] = [centre.slice(), transpose(root)]
+  return (values, gradient) => {
+    const step = toScaled(glm, from.map((value, index) => values[index] - value))
+    const image = multiplyVector(root, step)
+    const pull = sweep.gradient.slice()
+    addScaled(pull, -1, multiplyVector(lower, image))
+    if (gradient) unscaleGradient(glm, pull, gradient)
+    return sweep.value + dot(sweep.gradient, step) - dot(image, image) / 2
   }
 }
 
@@ -119,6 +132,7 @@ export function glmLikelihood(glm: Glm): Likelihood {
     start: () => startOf(glm),
     evaluate: (values, gradient) =>
       (evaluate ??= summarises ? gaussianEvaluate(glm) : sweepEvaluate(glm, sweeper))(values, gradient),
+    near: isCanonical(glm) && !isLeastSquares(glm) ? (values) => quadraticNear(glm, sweeper, values) : undefined,
     pointwise: pointwiseOf(glm, sweeper)
   }
 }

@@ -1,4 +1,4 @@
-import { coreKernels } from '../../kernels/core'
+import { coreKernels, type CoreKernels } from '../../kernels/core'
 import { scratchFloats } from '../../kernels/scratch'
 import type { Link } from '../../numeric/links'
 import type { Family, RowLaw } from './families'
@@ -31,34 +31,66 @@ export function lossRows(length: number): LossRows {
 
 /**
  * The part of the log-likelihood of the first `count` rows that depends on eta, filling in their scores and curvatures.
- * When `count` is odd, the next row's weight must be 0.
+ * When `count` is odd, the next row's weight must be 0. Adds the law's `addMeanScores` to `extraScores`.
  */
-export type Loss = (rows: LossRows, count: number, law: RowLaw) => number
+export type Loss = (rows: LossRows, count: number, law: RowLaw, extraScores?: Float64Array) => number
 
-function vectorLoss(name: 'logisticLoss' | 'poissonLoss'): Loss {
+interface LossKernel {
+  name: keyof CoreKernels & `${string}Loss`
+  /** From the sums that the kernel leaves. */
+  addScores?(sums: Float64Array, extras: number[], out: Float64Array): void
+}
+
+const addFirstSum: LossKernel['addScores'] = (sums, _, out) => void (out[0] += sums[0])
+
+/** By family and link. */
+const KERNELS: Record<string, LossKernel | undefined> = {
+  'binomial logit': { name: 'logisticLoss' },
+  'poisson log': { name: 'poissonLoss' },
+  'gamma log': { name: 'gammaLoss', addScores: addFirstSum },
+  'negbinomial log': { name: 'negativeBinomialLoss', addScores: addFirstSum },
+  'student identity': {
+    name: 'studentLoss',
+    addScores(sums, extras, out) {
+      const pull = (extras[1] + 1) * sums[0]
+      out[0] += pull / extras[0]
+      out[1] += 0.5 * (pull / extras[1] - sums[1])
+    }
+  }
+}
+
+function vectorLoss({ name, addScores }: LossKernel, plain: Loss): Loss {
   const kernel = coreKernels()[name]
-  return ({ eta, response, weights, score, curvature, work }, count) => {
+  const scores = new Float64Array(2)
+  return (rows, count, law, extraScores) => {
+    const { eta, response, precision, weights, score, curvature, work } = rows
     let total = 0
+    scores[0] = scores[1] = 0
     for (let first = 0; first < count; first += KERNEL_ROWS) {
       const at = 8 * first
-      const length = Math.min(KERNEL_ROWS, count - first)
       total += kernel(
         eta.byteOffset + at,
         response.byteOffset + at,
         weights.byteOffset + at,
-        length,
+        Math.min(KERNEL_ROWS, count - first),
         score.byteOffset + at,
         curvature.byteOffset + at,
-        work.byteOffset
+        work.byteOffset,
+        addScores ? law.extras[0] : 0,
+        addScores ? law.extras.at(-1)! : 0,
+        precision.byteOffset + at
       )
+      if (extraScores) addScores?.(work, law.extras, scores)
     }
+    if (addScores && Number.isNaN(total)) return plain(rows, count, law, extraScores)
+    for (let at = 0; extraScores && at < extraScores.length; at++) extraScores[at] += scores[at]
     return total
   }
 }
 
 function scalarLoss(link: Link, needsRest: boolean): Loss {
   const isLog = link.name === 'log'
-  return ({ eta, response, precision, weights, score, curvature }, count, law) => {
+  return ({ eta, response, precision, weights, score, curvature }, count, law, extraScores) => {
     let total = 0
     for (let row = 0; row < count; row++) {
       score[row] = curvature[row] = 0
@@ -70,33 +102,16 @@ function scalarLoss(link: Link, needsRest: boolean): Loss {
       total += times * law.kernel(response[row], mean, precision[row], rest)
       score[row] = times * law.score(response[row], mean, precision[row], rest) * slope
       curvature[row] = times * law.information(mean, precision[row], rest) * slope * slope
+      if (extraScores) law.addMeanScores?.(response[row], mean, precision[row], times, extraScores)
     }
     return Number.isNaN(total) ? -Infinity : total
   }
 }
 
 export function lossOf(family: Family, link: Link): Loss {
-  if (family.name === 'binomial' && link.name === 'logit') return vectorLoss('logisticLoss')
-  if (family.name === 'poisson' && link.name === 'log') return vectorLoss('poissonLoss')
-  return scalarLoss(link, family.name === 'binomial')
-}
-
-/** The rows' constants, which `Loss` leaves out, adding their scores for the extra parameters to `gradient`. */
-export function addExtraTerms(
-  { eta, response, precision, weights }: LossRows,
-  count: number,
-  law: RowLaw,
-  link: Link,
-  gradient: Float64Array
-): number {
-  let total = 0
-  for (let row = 0; row < count; row++) {
-    const times = weights[row] / precision[row]
-    if (times === 0) continue
-    total += times * law.constant(response[row], precision[row])
-    law.addExtraScores!(response[row], link.inverse(eta[row]), precision[row], times, gradient)
-  }
-  return total
+  const plain = scalarLoss(link, family.name === 'binomial')
+  const kernel = KERNELS[`${family.name} ${link.name}`]
+  return kernel ? vectorLoss(kernel, plain) : plain
 }
 
 /** Writes the whole log-likelihood of each row from `first` to before `last` over its score. */

@@ -102,13 +102,13 @@ export class Sweeper {
     return rows
   }
 
-  /** The value at the coefficients that were set. `visit` sees each block's rows. */
-  score(law: RowLaw, visit?: (rows: LossRows, count: number, cells: Float64Array) => void): number {
+  /** The value at the coefficients that were set. `visit` sees each block's rows. See `Loss` for `extraScores`. */
+  score(law: RowLaw, visit?: (rows: LossRows, count: number, cells: Float64Array) => void, extraScores?: Float64Array): number {
     let value = 0
     this.sumOverRows((block, cells) => {
       const rows = this.predict(block, cells)
       const count = this.blocks.rowsIn(block)
-      value += this.loss(rows, count, law)
+      value += this.loss(rows, count, law, extraScores)
       if (count % 2) rows.score[count] = rows.curvature[count] = 0
       visit?.(rows, count, cells)
       return rows.score

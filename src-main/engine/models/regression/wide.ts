@@ -11,7 +11,7 @@ import { dot } from '../../numeric/matrix'
 import type { Objective } from '../../numeric/newton'
 import { createRandom } from '../../numeric/random'
 import { extent, range, sum } from '../../numeric/statistics'
-import { extrasOf, fitExtras, fittedMeans, guessExtras, observationCount } from './extras'
+import { etaOf, extrasOf, fitExtras, fittedMeans, guessExtras, observationCount } from './extras'
 import { FAMILIES } from './families'
 import { fromScaled, isLeastSquares, meanResponse, withColumns, type Glm } from './glm'
 import { spreadOver } from './least-squares'
@@ -112,7 +112,7 @@ function climbInTurn(glm: Glm, context: Context): Estimate {
   for (let round = 0, height = -Infinity; ; round++) {
     const peak = lbfgsMaximum(objective(extras), scaled, scales)
     const coefficients = fromScaled(glm, (scaled = peak.point))
-    const climbed = extras.length > 0 ? fitExtras(glm, fittedMeans(glm, coefficients)) : { values: extras, height }
+    const climbed = extras.length > 0 ? fitExtras(glm, etaOf(glm, coefficients)) : { values: extras, height }
     const settled = FAMILIES[glm.family].separable || climbed.height - height < 1e-8
     ;({ values: extras, height } = climbed)
     if (settled || round === MAX_ALTERNATIONS)

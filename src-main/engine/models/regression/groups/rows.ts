@@ -1,8 +1,6 @@
-import { LINKS } from '../../../numeric/links'
-import { constantTerm, extrasOf } from '../extras'
+import { constantsOf, extrasOf, type Constants } from '../extras'
 import { FAMILIES } from '../families'
 import { sweeperFor } from '../likelihood'
-import { addExtraTerms } from '../loss'
 import type { Sweeper } from '../sweeper'
 import { addToRows } from './effects'
 import type { Mixed } from './marginal'
@@ -15,7 +13,7 @@ export class GroupedRows {
   readonly extraScores: Float64Array
   readonly sweeper: Sweeper
   private readonly offset: Float64Array
-  private readonly constant: number
+  private readonly constants: Constants
 
   constructor(private readonly mixed: Mixed) {
     const { glm } = mixed
@@ -24,7 +22,7 @@ export class GroupedRows {
     this.offset = new Float64Array(glm.rows)
     this.extraScores = new Float64Array(extrasOf(glm).length)
     this.sweeper = sweeperFor({ ...glm, offset: this.offset })
-    this.constant = this.extraScores.length === 0 ? constantTerm(glm) : 0
+    this.constants = constantsOf(glm)
   }
 
   /** `shift` is added to every linear predictor. */
@@ -38,9 +36,8 @@ export class GroupedRows {
 
   /** Fills in the scores, the curvatures and `sweeper.gradient`. The constants and `extraScores` only when `whole`. */
   evaluate(scaled: Float64Array, extras: Float64Array, whole: boolean): number {
-    const { glm } = this.mixed
-    const law = FAMILIES[glm.family].at(extras)
-    let [next, constant] = [0, whole ? this.constant : 0]
+    const law = FAMILIES[this.mixed.glm.family].at(extras)
+    let next = 0
     this.extraScores.fill(0)
     this.sweeper.setCoefficients(scaled)
     const kernel = this.sweeper.score(law, (rows, count) => {
@@ -48,8 +45,8 @@ export class GroupedRows {
       this.scores.set(isFull ? rows.score : rows.score.subarray(0, count), next)
       this.curvatures.set(isFull ? rows.curvature : rows.curvature.subarray(0, count), next)
       next += count
-      if (whole && extras.length > 0) constant += addExtraTerms(rows, count, law, LINKS[glm.link], this.extraScores)
-    })
+    }, whole ? this.extraScores : undefined)
+    const constant = whole ? this.constants(law, this.extraScores) : 0
     return Number.isNaN(kernel + constant) ? -Infinity : kernel + constant
   }
 }
