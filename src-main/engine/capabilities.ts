@@ -16,7 +16,14 @@ export interface Sample {
   response?: Float64Array
 }
 
+/** Makes a lasting copy. */
+export type Store = <Cells extends Float64Array | Float32Array | Int32Array>(cells: Cells) => Cells
+
+export const privateStore: Store = (cells) => cells.slice() as typeof cells
+
 export interface EstimatorOptions {
+  /** For the arrays of an estimate's state. */
+  store?: Store
   /** Maximise the restricted likelihood (REML). */
   restricted?: boolean
   /** Consider this many predictors, chosen at random, at each step. */
@@ -41,7 +48,10 @@ export interface Predictor {
   rows: number
   /** Such as `extrapolation`. They take a pass over the fitted rows, which folds and imputations never need. */
   notices(): Notice[]
-  /** Of each row (or at least the `wanted` ones), NaN where an input is missing. A classifier gives the level's index. */
+  /**
+   * Of each row, NaN where an input is missing. A classifier gives the level's index. If only some rows are `wanted`,
+   * the next call may overwrite the result.
+   */
   expected(estimate: Estimate, wanted?: Int32Array): Float64Array
   /** The names of the classes, for a classifier that has no response to take them from. */
   labels?: string[]

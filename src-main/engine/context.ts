@@ -18,6 +18,8 @@ export interface Context {
    * thread. Split work by the data alone, so that the number of cores never changes an answer.
    */
   map<Input, Output>(task: Task<Input, Output>, input: Input, count: number): Output[]
+  /** Whether the outputs of `map` and of the job are copied from thread to thread, unless in shared memory. */
+  posts?: boolean
   /** True when a report would be shown now. Cheap, so ask before building one. */
   due(): boolean
   report(progress: Progress): void

@@ -78,6 +78,7 @@ export function leaderContext({ module, watched }: JobRequest, helpers: MessageP
   const solo = soloContext(watched)
   return {
     ...solo,
+    posts: true,
     map<Input, Output>(task: Task<Input, Output>, input: Input, count: number): Output[] {
       if (count < 2 || helpers.length === 0 || task.isBrief?.(input)) return solo.map(task, input, count)
       const invitation = { module, name: task.name, input, count, counters: sharedIntegers(2), watched }

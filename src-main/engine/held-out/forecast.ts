@@ -24,9 +24,9 @@ export function perfectForecast({ values, levels }: Pick<Response, 'values' | 'l
   return forecast
 }
 
-export function likeliestLevels(forecast: Forecast, levels: string[]): Float64Array {
+export function likeliestLevels(forecast: Forecast, levels: string[], room?: Float64Array): Float64Array {
   const width = forecastWidth(levels)
-  const chosen = new Float64Array(forecast.length / width)
+  const chosen = room ?? new Float64Array(forecast.length / width)
   for (let row = 0; row < chosen.length; row++) chosen[row] = likeliest(forecast, width, row)
   return chosen
 }

@@ -79,8 +79,9 @@ export function bindLearner(formula: string, problem: Problem, noun: string): Le
     const incomplete = new Set(fresh?.incomplete)
     const cells = once(() => cellsOf(fresh ? featuresOf(fresh) : features, count))
     const complete = once(() => Int32Array.from(range(count)).filter((row) => !incomplete.has(row)))
+    const rooms = once(() => ({ forecast: new Float64Array(count * width), chosen: new Float64Array(count) }))
     const forecast = (estimate: Estimate, wanted?: Int32Array): Forecast => {
-      const out = new Float64Array(count * width).fill(NaN)
+      const out = (wanted ? rooms().forecast : new Float64Array(count * width)).fill(NaN)
       forecaster(estimate, cells(), wanted && incomplete.size === 0 ? wanted : complete(), out)
       return out
     }
@@ -88,7 +89,7 @@ export function bindLearner(formula: string, problem: Problem, noun: string): Le
     if (!levels) return { ...basics, expected: forecast }
     return {
       ...basics,
-      expected: (estimate, wanted) => likeliestLevels(forecast(estimate, wanted), levels),
+      expected: (estimate, wanted) => likeliestLevels(forecast(estimate, wanted), levels, wanted && rooms().chosen),
       shares: (estimate) => sharesOf(forecast(estimate), levels)
     }
   }

@@ -5,7 +5,8 @@ import type { Importance } from '@shared/result/result'
 import { takeCells } from '@shared/table/columns'
 import { defineTask, type Context } from '../../context'
 import type { Fitted } from '../../fit'
-import { naturalLoss, scoreOf } from '../../held-out/scoring'
+import { forecastWidth, type Forecast } from '../../held-out/forecast'
+import { naturalLoss, scoreOf, type Loss } from '../../held-out/scoring'
 import type { Ensemble } from '../../inference/ensemble'
 import type { Problem } from '../../model'
 import { createRandom, shuffle } from '../../numeric/random'
@@ -23,6 +24,19 @@ interface Input {
   members: Ensemble['members']
 }
 
+/** Over those of the rows that were predicted. */
+function meanLoss(loss: Loss, forecast: Forecast, rows: Int32Array, weights?: Float64Array): number {
+  let total = 0
+  let size = 0
+  for (let at = 0; at < rows.length; at++) {
+    const value = loss.at(forecast, rows[at])
+    if (Number.isNaN(value)) continue
+    total += (weights ? weights[rows[at]] : 1) * value
+    size += weights ? weights[rows[at]] : 1
+  }
+  return total / size
+}
+
 /** Each member's out-of-bag error with one input shuffled; past the last input, with none. */
 const shuffleTask = defineTask<Input, Float64Array>('importance', ({ problem, members }, context) => {
   const model = bindModel(problem)
@@ -35,16 +49,14 @@ const shuffleTask = defineTask<Input, Float64Array>('importance', ({ problem, me
   const draw = weightDrawer(resamplingPlan(problem, model, { series: () => [values] }))
   const unseen = members.map(({ replicate }) => outOfBag(pick(draw(replicateStream(seed, replicate)))))
   const inputs = model.inputs!().map((column) => takeCells(column, rows))
+  const votes = new Float64Array(rows.length * forecastWidth(levels))
   return (index) => {
     const order = shuffle(range(rows.length), createRandom(seed, 'importance', index))
     const columns = inputs.map((column, at) => (at === index ? takeCells(column, order) : column))
     const predictor = model.predictor!({ rows: rows.length, columns })
-    return Float64Array.from(members, (member, at) => {
-      const forecast = ballot(predictor, member, levels, unseen[at])
-      const losses = new Float64Array(rows.length).fill(NaN)
-      for (const row of unseen[at]) losses[row] = loss.at(forecast, row)
-      return scoreOf(losses, weights).mean
-    })
+    return Float64Array.from(members, (member, at) =>
+      meanLoss(loss, ballot(predictor, member, levels, unseen[at], votes), unseen[at], weights)
+    )
   }
 })
 

@@ -4,6 +4,7 @@ import { counted, formatValue } from '@shared/document/format'
 import { refuse } from '@shared/refusal'
 import type { Notice } from '@shared/result/notice'
 import { NOT_CONVERGED } from '../../assess'
+import { privateStore } from '../../capabilities'
 import { canEstimate, estimatorOf } from '../../climb'
 import { defineTask, type Context } from '../../context'
 import type { Estimate, Fit, FitRequest, MethodDefinition } from '../../fit'
@@ -16,7 +17,7 @@ import { range, sortedQuantile, sum } from '../../numeric/statistics'
 import { bindModel } from '../../registry'
 import { resamplingPlan, type ResamplingPlan } from '../../resampling/plan'
 import { weightDrawer } from '../../resampling/weights'
-import { ballot, outOfBag, replicateStream } from './replicates'
+import { ballot, outOfBag, replicateStream, sharedStore } from './replicates'
 
 /** Each batch is also a point on the curve of out-of-bag error. */
 const BATCHES = 24
@@ -43,6 +44,8 @@ interface Input {
   features?: number
   /** Where each batch begins, and the last one ends. */
   bounds: number[]
+  /** See `Context.posts`. */
+  posts?: boolean
 }
 
 interface Batch {
@@ -71,28 +74,31 @@ function tally(batch: Batch, forecast: Forecast, rows: Int32Array, loss: Loss, w
   if (size > 0) batch.errors.push(total / size)
 }
 
-const batchTask = defineTask<Input, Batch>('bagging', ({ problem, plan, features, bounds }, context) => {
+const batchTask = defineTask<Input, Batch>('bagging', ({ problem, plan, features, bounds, posts }, context) => {
   const model = bindModel(problem)
-  const estimator = estimatorOf(model, context, { features })
+  const store = posts ? sharedStore() : privateStore
+  const estimator = estimatorOf(model, context, { features, store })
   const predictor = model.predictor!()
   const draw = weightDrawer(plan)
   const loss = naturalLoss(model, context)
   const { levels } = model.response!
   const start = model.parameters.length > 0 ? estimator() : undefined
+  const votes = new Float64Array(plan.rows * forecastWidth(levels))
+  const unseen = new Int32Array(plan.rows)
   // The largest batches go first, so that the threads finish together.
   return (index) => {
     const [first, end] = bounds.slice(bounds.length - 2 - index)
     if (context.due()) context.report({ stage: 'Bagging', fraction: 1 - end / bounds.at(-1)! })
-    const totals = new Float64Array(plan.rows * forecastWidth(levels))
+    const totals = store(votes.fill(0))
     const batch: Batch = { members: [], errors: [], totals, counts: new Float64Array(plan.rows) }
     for (let replicate = first; replicate < end; replicate++) {
       const random = replicateStream(problem.analysis.seed, replicate)
       const weights = draw(random)
       const { value: estimate } = attempt(() => estimator({ weights, random, start }))
       if (!estimate?.converged) continue
-      const rows = outOfBag(weights)
+      const rows = outOfBag(weights, unseen)
       batch.members.push({ ...estimate, replicate })
-      tally(batch, ballot(predictor, estimate, levels, rows), rows, loss, model.weights?.values)
+      tally(batch, ballot(predictor, estimate, levels, rows, votes), rows, loss, model.weights?.values)
     }
     return first === 0 ? { ...batch, single: start ?? estimator() } : batch
   }
@@ -156,7 +162,9 @@ function runBatches(
   return {
     plan,
     bounds,
-    batches: context.map(batchTask, { problem, plan, features, bounds }, bounds.length - 1).reverse()
+    batches: context
+      .map(batchTask, { problem, plan, features, bounds, posts: context.posts }, bounds.length - 1)
+      .reverse()
   }
 }
 

@@ -1,6 +1,7 @@
 import { counted } from '@shared/document/format'
 import type { NeighboursSpec } from '@shared/recipe/models/neighbours'
 import { refuse } from '@shared/refusal'
+import { privateStore } from '../../capabilities'
 import { standardised } from '../../em/columns'
 import { forecastWidth } from '../../held-out/forecast'
 import { withScratch } from '../../kernels/scratch'
@@ -91,13 +92,13 @@ const definition: ModelDefinition<'neighbours'> = {
     const rows = learner.response.values.length
     return {
       ...learner.model(neighboursForecaster(learner, spec)),
-      estimator() {
+      estimator(_, { store = privateStore } = {}) {
         if (spec.k > rows)
           refuse(`k is ${spec.k}, but it has only ${counted(rows, 'row')} to consult. Choose a smaller k.`)
         return ({ weights, response } = {}) => ({
           values: new Float64Array(0),
           converged: true,
-          state: { weights: weights && Float32Array.from(weights), response: response?.slice() } satisfies Counted
+          state: { weights: weights && store(new Float32Array(weights)), response: response?.slice() } satisfies Counted
         })
       }
     }

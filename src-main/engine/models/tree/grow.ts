@@ -1,5 +1,6 @@
 // Grows trees on reweighted rows. Each feature is sorted once; a split divides every order stably, so that each node
 // owns the same stretch of all of them and nothing is sorted again.
+import { privateStore } from '../../capabilities'
 import { forecastWidth } from '../../held-out/forecast'
 import { kernels } from '../../kernels/scratch'
 import type { Response } from '../../model'
@@ -75,7 +76,7 @@ export class Grower {
     }
   }
 
-  grow(weights?: Float64Array, targets = this.response.values, random?: Random): Tree {
+  grow(weights?: Float64Array, targets = this.response.values, random?: Random, store = privateStore): Tree {
     this.targets = targets
     this.random = random
     this.sets = []
@@ -86,11 +87,11 @@ export class Grower {
     this.growNode(0, 0, kept, 0, this.orders[0][0].cells)
     const { feature, cut, child, forecast, size } = this.nodes
     return {
-      feature: feature.slice(0, this.nodeCount),
-      cut: cut.slice(0, this.nodeCount),
-      child: child.slice(0, this.nodeCount),
-      forecast: forecast.slice(0, this.nodeCount * this.width),
-      size: size.slice(0, this.nodeCount),
+      feature: store(feature.subarray(0, this.nodeCount)),
+      cut: store(cut.subarray(0, this.nodeCount)),
+      child: store(child.subarray(0, this.nodeCount)),
+      forecast: store(forecast.subarray(0, this.nodeCount * this.width)),
+      size: store(size.subarray(0, this.nodeCount)),
       sets: Int32Array.from(this.sets)
     }
   }

@@ -47,7 +47,7 @@ const definition: ModelDefinition<'tree'> = {
         return ({ weights, response: targets, random } = {}) => ({
           values: new Float64Array(0),
           converged: true,
-          state: grower.grow(weights, targets, random)
+          state: grower.grow(weights, targets, random, options?.store)
         })
       }
     }
