@@ -41,11 +41,37 @@ export interface Table {
 }
 
 const SLAB_BYTES = 1 << 19
+const MAX_ARENA_BYTES = 1 << 29
 const CACHE_LINE = 64
 const slab = { buffer: undefined as SharedArrayBuffer | undefined, used: 0 }
 
+/** The memory of `recycling` work, while there is any. */
+let arena: { buffer: SharedArrayBuffer; used: number } | undefined
+
+/**
+ * Every shared array made during the work is overwritten by later work inside the outermost call, so none may outlive
+ * it. The collector does not count shared memory, and would let that of a long loop pile up.
+ */
+export function recycling<Output>(work: () => Output): Output {
+  const mark = arena?.used
+  const own = (arena ??= { buffer: new SharedArrayBuffer(SLAB_BYTES), used: 0 })
+  try {
+    return work()
+  } finally {
+    if (mark === undefined) arena = undefined
+    else own.used = mark
+  }
+}
+
 /** Small arrays share a buffer, since the time to post a message grows with the square of the buffers in it. */
 function reserve(bytes: number): [buffer: SharedArrayBuffer, byteOffset: number] {
+  if (arena && arena.used + bytes <= MAX_ARENA_BYTES) {
+    const start = arena.used
+    arena.used += CACHE_LINE * Math.ceil(bytes / CACHE_LINE)
+    if (arena.used > arena.buffer.byteLength) arena.buffer = new SharedArrayBuffer(2 * arena.used)
+    else new Int32Array(arena.buffer, start, bytes / 4).fill(0)
+    return [arena.buffer, start]
+  }
   if (bytes > SLAB_BYTES / 8) return [new SharedArrayBuffer(bytes), 0]
   if (!slab.buffer || slab.used + bytes > SLAB_BYTES) [slab.buffer, slab.used] = [new SharedArrayBuffer(SLAB_BYTES), 0]
   const start = slab.used

@@ -2,7 +2,15 @@
 // is drawn in proportion to its probability given the other predictors, times that of the row's response under the
 // regression itself. So the response, and every interaction, transformation and group term, shape the draws.
 import { asCategory, dropUnusedLevels, numericColumn, takeCells, takeRows } from '@shared/table/columns'
-import { usableColumn, type Column, type NumericColumn, type Table } from '@shared/table/table'
+import {
+  recycling,
+  sharedFloats,
+  usableColumn,
+  type CategoryColumn,
+  type Column,
+  type NumericColumn,
+  type Table
+} from '@shared/table/table'
 import type { Model } from '../../model'
 import type { Random } from '../../numeric/random'
 import { extent, range } from '../../numeric/statistics'
@@ -10,6 +18,7 @@ import { tableRow } from '../../rows'
 import { drawNormals, drawShares, modelledValues } from './covariate-models'
 import { drawParameters } from './parameter-draws'
 import { withColumn, type Covariate, type Plan } from './plan'
+import { Slices } from './slices'
 
 const MAX_SHRINKS = 60
 const BURN_IN = { misses: 4, most: 100 }
@@ -25,12 +34,23 @@ interface Outcome {
 }
 
 /** The log-likelihood of each row's response when a predictor is given the trial's values; 0 without a response. */
-function responseLogLiks({ model, values, responses }: Outcome, table: Table, rows: number[], trial: Column): number[] {
-  const outcomes = model.predictor!(withColumn(takeRows(table, rows), trial)).outcomes!(values)
-  return rows.map((row, at) => {
-    const logLik = Number.isNaN(responses[row]) ? 0 : outcomes(at).logDensity(responses[row])
-    return Number.isNaN(logLik) ? -Infinity : logLik
+function responseLogLiks(
+  { model, values, responses }: Outcome,
+  table: Table,
+  rows: Int32Array,
+  trial: Column
+): Float64Array {
+  const logLiks = new Float64Array(rows.length)
+  recycling(() => {
+    const columns = table.columns.map((column) => (column.name === trial.name ? trial : takeCells(column, rows)))
+    const outcomes = model.predictor!({ rows: rows.length, columns }).outcomes!(values)
+    for (let at = 0; at < rows.length; at++) {
+      const response = responses[rows[at]]
+      const logLik = Number.isNaN(response) ? 0 : outcomes(at).logDensity(response)
+      logLiks[at] = Number.isNaN(logLik) ? -Infinity : logLik
+    }
   })
+  return logLiks
 }
 
 /** The column with each gap given the cell of the row that `donorOf` picks. */
@@ -49,7 +69,7 @@ function redrawCategory(plan: Plan, table: Table, target: Covariate, outcome: Ou
     const logLiks = responseLogLiks(
       outcome,
       table,
-      gaps,
+      Int32Array.from(gaps),
       takeCells(
         column,
         gaps.map(() => donors[level])
@@ -72,40 +92,41 @@ function redrawNumber(plan: Plan, table: Table, target: Covariate, outcome: Outc
   const { type, values: before } = usableColumn(table, name) as NumericColumn
   const [current, values] = [modelledValues(table, target), before.slice()]
   const least = kind === 'bounded' ? extent(before)[0] : -Infinity
-  const heights = (rows: number[], trials: number[]): number[] => {
-    const allowed = numericColumn(
+  const rows = Int32Array.from(gaps)
+  const trials = sharedFloats(gaps.length)
+  /** Of the first `count` rows at their trials. */
+  const heights = (count: number): Float64Array => {
+    const allowed = trials.subarray(0, count)
+    const trial = numericColumn(
       name,
-      trials.map((trial) => Math.max(least, trial)),
+      kind === 'bounded' ? allowed.map((value) => Math.max(least, value)) : allowed,
       type
     )
-    return responseLogLiks(outcome, table, rows, allowed).map((height, at) => (trials[at] < least ? -Infinity : height))
+    return responseLogLiks(outcome, table, rows.subarray(0, count), trial)
   }
-  const levels = heights(
-    gaps,
-    gaps.map((row) => before[row])
-  )
-  let pending = drawNormals(plan, table, target, random).map(({ mean, sd }, gap) => {
-    const angle = 2 * Math.PI * random.uniform()
-    const level = levels[gap] + Math.log(random.uniform())
-    return { row: gaps[gap], mean, across: sd * random.normal(), level, angle, low: angle - 2 * Math.PI, high: angle }
-  })
-  for (let shrinks = 0; pending.length > 0 && shrinks < MAX_SHRINKS; shrinks++) {
-    const trials = pending.map(({ row, mean, across, angle }) => {
-      const trial = mean + (current[row] - mean) * Math.cos(angle) + across * Math.sin(angle)
-      return kind === 'positive' ? Math.exp(trial) : trial
-    })
-    const reached = heights(
-      pending.map(({ row }) => row),
-      trials
-    )
-    pending = pending.filter((slice, at) => {
-      if (reached[at] > slice.level) values[slice.row] = trials[at]
-      slice[slice.angle < 0 ? 'low' : 'high'] = slice.angle
-      slice.angle = slice.low + (slice.high - slice.low) * random.uniform()
-      return !(reached[at] > slice.level)
-    })
+  gaps.forEach((row, gap) => (trials[gap] = before[row]))
+  const slices = new Slices(heights(gaps.length), drawNormals(plan, table, target, random), random)
+  for (let shrinks = 0, count = gaps.length; count > 0 && shrinks < MAX_SHRINKS; shrinks++) {
+    for (let at = 0; at < count; at++) {
+      const trial = slices.trial(at, current[rows[at]])
+      trials[at] = kind === 'positive' ? Math.exp(trial) : trial
+    }
+    const reached = heights(count)
+    count = 0
+    for (let at = 0; at < reached.length; at++) {
+      if (slices.admits(at, trials[at] < least ? -Infinity : reached[at], count)) values[rows[at]] = trials[at]
+      else rows[count++] = rows[at]
+    }
   }
   return numericColumn(name, values, type)
+}
+
+/** The fresh column, in the memory of the old one. */
+function overwritten(old: Column, fresh: Column): Column {
+  if ('values' in old) old.values.set((fresh as NumericColumn).values)
+  else if ('codes' in old) old.codes.set((fresh as CategoryColumn).codes)
+  else return fresh
+  return old
 }
 
 export class Chain {
@@ -143,18 +164,11 @@ export class Chain {
    */
   advance(cycles: number): number {
     let logLik = NaN
-    for (let cycle = 0; cycle < cycles && this.gappy.length > 0; cycle++) {
-      const outcome = this.drawOutcome()
-      for (const target of this.gappy) {
-        const redraw = target.kind === 'category' ? redrawCategory : redrawNumber
-        this.table = withColumn(this.table, redraw(this.plan, this.table, target, outcome, this.random))
-      }
-      logLik = outcome.logLik
-    }
+    for (let cycle = 0; cycle < cycles && this.gappy.length > 0; cycle++) logLik = recycling(() => this.cycle())
     return logLik
   }
 
-  /** The table as it stands, with the missing responses drawn too. */
+  /** The table as it stands, with the missing responses drawn too. It changes when the chain advances. */
   completed(): Table {
     const { table, random } = this
     const { name, logged, gaps } = this.plan.response
@@ -176,6 +190,18 @@ export class Chain {
       cells[row] = logged ? Math.exp(drawn) : law.unit ? Math.round(drawn / law.unit) : drawn
     })
     return withColumn(table, numericColumn(name, cells, (column as NumericColumn).type))
+  }
+
+  private cycle(): number {
+    const outcome = this.drawOutcome()
+    let { table } = this
+    for (const target of this.gappy) {
+      const redraw = target.kind === 'category' ? redrawCategory : redrawNumber
+      table = withColumn(table, redraw(this.plan, table, target, outcome, this.random))
+    }
+    for (const { name } of this.gappy)
+      this.table = withColumn(this.table, overwritten(usableColumn(this.table, name), usableColumn(table, name)))
+    return outcome.logLik
   }
 
   private drawOutcome(): Outcome {

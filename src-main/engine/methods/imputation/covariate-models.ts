@@ -7,12 +7,15 @@ import { lbfgsMaximum } from '../../numeric/lbfgs'
 import { addScaled, dot } from '../../numeric/matrix'
 import type { Random } from '../../numeric/random'
 import { moments, range } from '../../numeric/statistics'
+import { once } from '../../once'
 import { drawParameters } from './parameter-draws'
 import { groupCodes, type Covariate, type Plan } from './plan'
 
 /** Of a coefficient in log-odds for each SD. It only keeps a perfect prediction finite. */
 const PRIOR_SD = 5
 const TOLERANCE = 1e-3
+
+const linear = once(() => analysisSchema.parse({ model: { kind: 'regression', formula: 'y ~ 1' } }))
 
 /** The covariate on the scale on which it is modelled. */
 export function modelledValues(table: Table, { name, kind }: Covariate): Float64Array {
@@ -37,7 +40,7 @@ export function drawNormals(
   table: Table,
   target: Covariate,
   random: Random
-): { mean: number; sd: number }[] {
+): { means: Float64Array; sds: Float64Array } {
   const others = othersOf(plan, table, target)
   const groups = [...new Map(plan.groupings.map((names) => [JSON.stringify(names), names])).values()].map(
     (names, index) => {
@@ -47,10 +50,16 @@ export function drawNormals(
   )
   const formula = `y ~ ${['1', ...others.map(({ name }) => name), ...groups.map(({ name }) => `(1 | ${name})`)].join(' + ')}`
   const own = { rows: table.rows, columns: [numericColumn('y', modelledValues(table, target)), ...others, ...groups] }
-  const analysis = analysisSchema.parse({ model: { kind: 'regression', formula } })
+  const analysis = { ...linear(), model: { ...linear().model, formula } }
   const { model, values } = drawParameters({ analysis, table: own }, random)
   const outcomes = model.predictor!(takeRows(own, target.gaps)).outcomes!(values)
-  return target.gaps.map((_, gap) => outcomes(gap)).map(({ mean, variance }) => ({ mean, sd: Math.sqrt(variance) }))
+  const [means, sds] = [new Float64Array(target.gaps.length), new Float64Array(target.gaps.length)]
+  for (let gap = 0; gap < means.length; gap++) {
+    const { mean, variance } = outcomes(gap)
+    means[gap] = mean
+    sds[gap] = Math.sqrt(variance)
+  }
+  return { means, sds }
 }
 
 const indicator = (codes: Int32Array, level: number): Float64Array =>

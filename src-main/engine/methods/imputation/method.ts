@@ -1,7 +1,7 @@
 import { counted, formatValue } from '@shared/document/format'
 import { MAX_COPIES } from '@shared/recipe/methods/imputation'
 import type { Notice } from '@shared/result/notice'
-import { usableColumn, type Column } from '@shared/table/table'
+import { recycling, usableColumn, type Column } from '@shared/table/table'
 import { defineTask } from '../../context'
 import type { Fit, FitRequest, MethodDefinition, SettingsOf } from '../../fit'
 import type { Covariance } from '../../inference/covariance'
@@ -43,6 +43,12 @@ function spacingOf({ covariates, problem }: Plan): number {
   return Math.max(SPACING.least, Math.min(SPACING.most, Math.ceil(Math.log(MEMORY) / Math.log(incomplete))))
 }
 
+/** The column in memory of its own. */
+function detached(column: Column): Column {
+  if ('values' in column) return { ...column, values: column.values.slice() }
+  return 'codes' in column ? { ...column, codes: column.codes.slice() } : column
+}
+
 const chainTask = defineTask<{ plan: Plan; copies: number }, Copy[]>(
   'imputation-chain',
   ({ plan, copies }, context) =>
@@ -52,15 +58,18 @@ const chainTask = defineTask<{ plan: Plan; copies: number }, Copy[]>(
       const count = Math.ceil((copies - index) / CHAINS)
       const part = { index, count: Math.min(CHAINS, copies) }
       context.report({ stage: 'Filling the gaps', part, fraction: 0 })
-      chain.burnIn(spacing)
-      return range(count).map((copy) => {
+      const makeCopy = (copy: number): Copy => {
         if (context.due()) context.report({ stage: 'Filling the gaps', part, fraction: (copy + 1) / (count + 1) })
         chain.advance(spacing)
         const table = chain.completed()
         return {
           fit: fitWithErrors({ ...plan.problem, table }).fit,
-          columns: index + copy === 0 ? table.columns : undefined
+          columns: index + copy === 0 ? table.columns.map(detached) : undefined
         }
+      }
+      return recycling(() => {
+        chain.burnIn(spacing)
+        return range(count).map((copy) => recycling(() => makeCopy(copy)))
       })
     }
 )
