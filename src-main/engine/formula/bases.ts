@@ -1,7 +1,9 @@
 // Bases that are built from the fitted rows and then applied unchanged to new ones, as R's are.
 import { refuse } from '@shared/refusal'
 import { sharedFloats } from '@shared/table/table'
-import { dot } from '../numeric/matrix'
+import { arithmeticKernels } from '../kernels/arithmetic'
+import { coreKernels } from '../kernels/core'
+import { scratchCopy, scratchFloats, withScratch } from '../kernels/scratch'
 import { mean, range, sortedQuantile, standardDeviation } from '../numeric/statistics'
 
 export type Basis = (values: Float64Array) => Float64Array[]
@@ -34,26 +36,34 @@ export function orthogonalPolynomial(label: string, fitted: Float64Array, degree
   const centre = mean(fitted)
   const steps: { shift: number; norm: number }[] = []
   // The first call, on the fitted rows, records each step; later calls replay them.
-  const basis: Basis = (values) => {
-    const x = values.map((value) => value - centre)
-    const columns: Float64Array[] = [new Float64Array(x.length), new Float64Array(x.length).fill(fitted.length ** -0.5)]
-    for (let order = 0; order < degree; order++) {
-      const [older, newer] = columns.slice(-2)
-      const shift =
-        steps[order]?.shift ??
-        dot(
-          newer,
-          x.map((value, row) => value * newer[row])
-        )
-      const back = steps[order - 1]?.norm ?? 0
-      const next = x.map((value, row) => (value - shift) * newer[row] - back * older[row])
-      steps[order] ??= { shift, norm: Math.sqrt(dot(next, next)) }
-      columns.push(mapShared(next, (value) => value / steps[order].norm))
-    }
-    return columns.slice(2)
-  }
-  basis(fitted)
-  return basis
+  const basis: Basis = (values) =>
+    withScratch(() => {
+      const { length } = values
+      const { affineMap, elementProducts } = arithmeticKernels()
+      const { addMultiple, dotProduct } = coreKernels()
+      const x = scratchCopy(values).byteOffset
+      affineMap(x, 1, -centre, length, x)
+      let [older, newer, next] = [
+        scratchFloats(length),
+        scratchFloats(length).fill(fitted.length ** -0.5),
+        scratchFloats(length)
+      ]
+      return range(degree).map((order) => {
+        const at = next.byteOffset
+        elementProducts(x, newer.byteOffset, length, at)
+        const shift = steps[order]?.shift ?? dotProduct(at, newer.byteOffset, length)
+        addMultiple(at, -shift, newer.byteOffset, length)
+        addMultiple(at, -(steps[order - 1]?.norm ?? 0), older.byteOffset, length)
+        steps[order] ??= { shift, norm: Math.sqrt(dotProduct(at, at, length)) }
+        affineMap(at, 1 / steps[order].norm, 0, length, at)
+        ;[older, newer, next] = [newer, next, older]
+        const column = sharedFloats(length)
+        column.set(newer)
+        return column
+      })
+    })
+  const own = basis(fitted)
+  return (values) => (values === fitted ? own : basis(values))
 }
 
 /** The `degree` + 1 B-splines that are not zero on the interval that starts at knot `span` (de Boor 1978). */
@@ -62,7 +72,8 @@ function splineValues(x: number, knots: number[], span: number, degree: number, 
   for (let order = 1; order <= degree; order++) {
     let carried = 0
     for (let index = 0; index < order; index++) {
-      const [left, right] = [knots[span + 1 - order + index], knots[span + 1 + index]]
+      const left = knots[span + 1 - order + index]
+      const right = knots[span + 1 + index]
       const share = out[index] / (right - left)
       out[index] = carried + (right - x) * share
       carried = (x - left) * share
@@ -84,11 +95,12 @@ export function spline(label: string, fitted: Float64Array, columns: number, deg
   return (values) => {
     const basis = range(columns + 1).map(() => sharedFloats(values.length))
     const local = new Float64Array(degree + 1)
-    values.forEach((x, row) => {
-      const span = spans.findLast((candidate) => knots[candidate] <= x) ?? spans[0]
-      splineValues(x, knots, span, degree, local)
-      for (let index = 0; index <= degree; index++) basis[span - degree + index][row] = local[index]
-    })
+    for (let row = 0; row < values.length; row++) {
+      let piece = spans.length - 1
+      while (piece > 0 && !(knots[spans[piece]] <= values[row])) piece--
+      splineValues(values[row], knots, spans[piece], degree, local)
+      for (let index = 0; index <= degree; index++) basis[spans[piece] - degree + index][row] = local[index]
+    }
     return basis.slice(1)
   }
 }
