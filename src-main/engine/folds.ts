@@ -45,8 +45,8 @@ function mapCodes(codes: Int32Array, mapping: ArrayLike<number>): Int32Array {
 }
 
 /** Deals the units out like cards, one stratum after another, so that folds differ by one unit at most. */
-function deal(units: number, count: number, random: Random, strata?: Float64Array): Int32Array {
-  const order = count < units ? shuffle(range(units), random) : range(units)
+function deal(units: number, count: number, random: () => Random, strata?: Float64Array): Int32Array {
+  const order = count < units ? shuffle(range(units), random()) : range(units)
   if (strata && count < units) order.sort((first, second) => strata[first] - strata[second])
   const folds = sharedIntegers(units)
   order.forEach((unit, position) => (folds[unit] = position % count))
@@ -85,7 +85,7 @@ function randomFolds(problem: Problem, model: FoldedRows, settings: FoldSettings
   const repeats = count < units ? (settings.repeats ?? 1) : 1
   checkEffort(repeats * count, repeats * model.rows.used)
   const assignments = range(repeats).map((repeat) => {
-    const dealt = deal(units, count, createRandom(problem.analysis.seed, 'folds', repeat), strata)
+    const dealt = deal(units, count, () => createRandom(problem.analysis.seed, 'folds', repeat), strata)
     return cluster ? mapCodes(cluster.codes, dealt) : dealt
   })
   if (count === units) {

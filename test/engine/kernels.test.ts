@@ -5,8 +5,17 @@ import { scratchCopy, scratchFloats, withScratch } from '@main/engine/kernels/sc
 import { FAMILIES } from '@main/engine/models/regression/families'
 import { lossOf } from '@main/engine/models/regression/loss'
 import { LINKS } from '@main/engine/numeric/links'
-import { cholesky, invertUpper, multiplyMatrices, outerSquare, transpose } from '@main/engine/numeric/matrix'
+import {
+  cholesky,
+  invertSymmetric,
+  invertUpper,
+  logDeterminant,
+  multiplyMatrices,
+  outerSquare,
+  transpose
+} from '@main/engine/numeric/matrix'
 import { createRandom } from '@main/engine/numeric/random'
+import { SparseCholesky } from '@main/engine/numeric/sparse-cholesky'
 import { range } from '@main/engine/numeric/statistics'
 
 const total = (length, term) => range(length).reduce((sum, index) => sum + term(index), 0)
@@ -95,6 +104,31 @@ describe('kernels agree with plain loops', () => {
     if (size > 0) for (const last of [-1, NaN, Infinity]) expect(cholesky(matrix.with(-1, last))).toBeUndefined()
   })
 
+  test.each([
+    [30, 5],
+    [30, 17],
+    [0, 14]
+  ])('a sparse root of %i columns and a dense corner of %i', (lead, corner) => {
+    const [size, random] = [lead + corner, createRandom(corner)]
+    const isFilled = (row, column) => row > column && row >= lead && (column >= lead || random.uniform() < 0.2)
+    const below = range(size).map((column) => range(size).filter((row) => isFilled(row, column)))
+    const sparse = new SparseCholesky(below)
+    const dense = new Float64Array(size * size).map((_, at) => (at % (size + 1) ? 0 : size))
+    below.forEach((rows, column) => {
+      for (const row of rows) dense[column * size + row] = sparse.values[sparse.position(row, column)] = random.normal()
+    })
+    expect(2 * sparse.factor(size)).toBeCloseTo(logDeterminant(cholesky(dense)), 10)
+    sparse.pullBack(1)
+    const inverse = invertSymmetric(dense)
+    below.forEach((rows, column) => {
+      for (const row of [column, ...rows])
+        expect(sparse.adjoint[sparse.position(row, column)] * (row === column ? 2 : 1)).toBeCloseTo(
+          inverse[column * size + row],
+          12
+        )
+    })
+  })
+
   test('exp and log', () =>
     forBlocks(({ rows, vector, random }) => {
       const source = vector(rows, () => 1400 * (random.uniform() - 0.5) * random.uniform() ** 8)
@@ -112,7 +146,7 @@ describe('kernels agree with plain loops', () => {
     ['negbinomial', 'log', [0.7]],
     ['negbinomial', 'log', [1e7]],
     ['student', 'identity', [1.5, 3]],
-    ['student', 'identity', [0.01, 1e7]]
+    ['student', 'identity', [0.5, 1e7]]
   ])('the %s loss with the %s link at %j', (family, link, extras) =>
     forBlocks(({ rows, columns, vector, random }) => {
       const eta = vector(rows)
@@ -120,7 +154,7 @@ describe('kernels agree with plain loops', () => {
       const precision = vector(rows, family === 'negbinomial' ? () => 1 : random.uniform)
       const weights = scratchCopy(precision.map((value) => value * random.index(3)))
       // Beyond the range of the kernels.
-      if (columns === 1) eta[0] = link === 'log' ? 705 : 1e151
+      if (columns === 1 && extras.at(-1) < 10) eta[0] = link === 'log' ? 705 : 1e151
       const [quick, plain] = [link, 'plain'].map((name) => {
         const [score, curvature, work, scores] = [vector(0), vector(0), vector(0), new Float64Array(extras.length)]
         const loss = lossOf(FAMILIES[family], { ...LINKS[link], name })

@@ -2,6 +2,7 @@
 import { parseExpression } from '@shared/expression/syntax'
 import type { Likelihood, Sample } from '../capabilities'
 import type { Parameter, Response } from '../model'
+import { tally } from '../numeric/statistics'
 import type { Graph, Term } from '../tape/graph'
 import { Tape, type Rows } from '../tape/tape'
 import { FUNCTIONS, translate, type Rule } from '../tape/translate'
@@ -29,14 +30,8 @@ export interface DensityParts {
 
 /** Counts repeat, so each distinct one is taken once with its total weight. */
 function tallied({ columns: [counts], weights }: Rows): Rows {
-  const totals = new Map<number, number>()
-  for (let row = 0; row < counts.length; row++)
-    totals.set(counts[row], (totals.get(counts[row]) ?? 0) + (weights ? weights[row] : 1))
-  return {
-    count: totals.size,
-    columns: [Float64Array.from(totals.keys())],
-    weights: Float64Array.from(totals.values())
-  }
+  const distinct = tally(counts, weights)
+  return { count: distinct.values.length, columns: [distinct.values], weights: distinct.weights }
 }
 
 function withoutAbsent(rows: Rows): Rows {

@@ -6,9 +6,23 @@ import type { Scaling } from './row-blocks'
 /** Cells typed to 15 digits, as spreadsheets save them, and then summed with rounding, agree to about this. */
 const ROUNDING = 2e-13
 
+/** A bound on the length of each row of R⁻¹, from R with its entries' signs made least favourable (Higham 1987). */
+function inverseRowBounds(root: Float64Array): Float64Array {
+  const size = sideOf(root)
+  const bounds = new Float64Array(size)
+  for (let row = size - 1; row >= 0; row--) {
+    let sum = 1
+    for (let column = row + 1; column < size; column++) sum += Math.abs(root[row * size + column]) * bounds[column]
+    bounds[row] = sum / root[row * (size + 1)]
+  }
+  return bounds
+}
+
 /** Whether no column's variance inflation exceeds the limit: about that many ulps would be lost. */
 function isWellConditioned(products: Float64Array, root: Float64Array, limit: number): boolean {
-  const [size, inverse] = [sideOf(root), invertUpper(root)]
+  const size = sideOf(root)
+  if (inverseRowBounds(root).every((bound, index) => products[index * (size + 1)] * bound * bound < limit)) return true
+  const inverse = invertUpper(root)
   for (let index = 0; index < size; index++) {
     const row = inverse.subarray(index * (size + 1), (index + 1) * size)
     if (!(products[index * (size + 1)] * dot(row, row) < limit)) return false

@@ -28,6 +28,8 @@ export interface CoreKernels {
   factorInPlace(matrix: Address, size: number): number
   invertRoot(root: Address, size: number, scale: number, out: Address): void
   multiplyByTranspose(matrix: Address, size: number, out: Address): void
+  factorPacked(values: Address, size: number, shift: number): void
+  pullBackPacked(values: Address, adjoint: Address, size: number, logWeight: number): void
   exponentials(source: Address, length: number, out: Address): void
   logarithms(source: Address, length: number, out: Address): void
   logisticLoss: Loss

@@ -8,11 +8,11 @@ export type Address = number
 const PAGE_BYTES = 65_536
 const MAX_PAGES = 65_536
 const KEPT_BYTES = 64 << 20
+const ALIGNMENT = 64
 /** Below this lie the constants of `assembly/elementary.ts`. */
 const PASSING_BYTE = 4096
 const PASSING_FLOATS = 256
-const FIRST_BYTE = PASSING_BYTE + 8 * PASSING_FLOATS
-const ALIGNMENT = 64
+const FIRST_BYTE = PASSING_BYTE + 8 * PASSING_FLOATS + ALIGNMENT
 
 const compiled = new WebAssembly.Module(Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)))
 

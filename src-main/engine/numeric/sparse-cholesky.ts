@@ -1,3 +1,9 @@
+import { coreKernels } from '../kernels/core'
+import { passingCopy, scratchCopy, withScratch } from '../kernels/scratch'
+
+/** A smaller dense corner is not worth copying to the kernels. */
+const LEAST_CORNER = 12
+
 /**
  * L·L′ = M for a sparse symmetric matrix whose pattern is fixed, in the order given, with derivatives.
  * The lower triangle is stored by columns, each with its diagonal first and its rows rising.
@@ -13,6 +19,8 @@ export class SparseCholesky {
   private readonly rows: Int32Array
   /** Where a column's rows are consecutive, as fill-in makes them, a row is found at this plus its number; else −1. */
   private readonly origins: Int32Array
+  /** The first of the last columns, which fill-in has made dense. */
+  private readonly corner: number
 
   /** `below[column]` lists the rows under the diagonal that are not zero. `check` may refuse a cost as it mounts. */
   constructor(below: number[][], check?: (cost: number) => void) {
@@ -36,6 +44,8 @@ export class SparseCholesky {
     this.origins = Int32Array.from(columns, (rows, column) =>
       rows[rows.length - 1] - column === rows.length - 1 ? this.starts[column] - column : -1
     )
+    const corner = columns.findLastIndex((rows, column) => column + rows.length < columns.length) + 1
+    this.corner = columns.length - corner < LEAST_CORNER ? columns.length : corner
     this.values = new Float64Array(this.rows.length)
     this.adjoint = new Float64Array(this.rows.length)
   }
@@ -53,18 +63,21 @@ export class SparseCholesky {
 
   /** Returns log |L|, or NaN unless M is positive definite. Clears the adjoint. */
   factor(shift = 0): number {
-    const { starts, values } = this
+    const { starts, values, corner } = this
     let logarithm = 0
     let product = 1
     for (let column = 0; column + 1 < starts.length; column++) {
       const first = starts[column]
       const end = starts[column + 1]
-      const pivot = (values[first] = Math.sqrt(values[first] + shift))
+      if (column === corner) this.factorCorner(shift)
+      else if (column < corner) values[first] = Math.sqrt(values[first] + shift)
+      const pivot = values[first]
       product *= pivot
       if (product > 1e100 || product < 1e-100) {
         logarithm += Math.log(product)
         product = 1
       }
+      if (column >= corner) continue
       for (let at = first + 1; at < end; at++) values[at] /= pivot
       this.eliminate(first + 1, end)
     }
@@ -76,7 +89,8 @@ export class SparseCholesky {
   /** Runs `factor` backwards (Smith 1995), after adding `logWeight` times the derivative of log |L|. */
   pullBack(logWeight: number): void {
     const { starts, values, adjoint } = this
-    for (let column = starts.length - 2; column >= 0; column--) {
+    if (this.corner < starts.length - 1) this.pullBackCorner(logWeight)
+    for (let column = this.corner - 1; column >= 0; column--) {
       const first = starts[column]
       const end = starts[column + 1]
       this.pullBackElimination(first + 1, end)
@@ -116,6 +130,22 @@ export class SparseCholesky {
       vector[column] = sum / values[starts[column]]
     }
     return vector
+  }
+
+  private factorCorner(shift: number): void {
+    const { starts, corner, values } = this
+    const packed = passingCopy(values.subarray(starts[corner]))
+    coreKernels().factorPacked(packed.byteOffset, starts.length - 1 - corner, shift)
+    values.set(packed, starts[corner])
+  }
+
+  private pullBackCorner(logWeight: number): void {
+    const { starts, corner } = this
+    withScratch(() => {
+      const [values, adjoint] = [this.values, this.adjoint].map((whole) => scratchCopy(whole.subarray(starts[corner])))
+      coreKernels().pullBackPacked(values.byteOffset, adjoint.byteOffset, starts.length - 1 - corner, logWeight)
+      this.adjoint.set(adjoint, starts[corner])
+    })
   }
 
   /** Takes the products of the entries from `first` to `end`, which lie under one diagonal, off the later columns. */

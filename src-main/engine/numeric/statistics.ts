@@ -11,24 +11,38 @@ export function sum(values: ArrayLike<number>): number {
   return total
 }
 
+/**
+ * Leaves the weights' sum, and those of the deviations and their squares, in `out`. Nothing follows the loop, since V8
+ * optimises a long loop before it has seen what follows, and discards that code on getting there.
+ */
+function sumAbout(
+  centre: number,
+  values: ArrayLike<number>,
+  weights: ArrayLike<number> | undefined,
+  out: Float64Array
+): void {
+  let total = 0
+  let first = 0
+  let second = 0
+  for (let index = 0; index < values.length; index++) {
+    const weight = weights ? weights[index] : 1
+    const deviation = values[index] - centre
+    out[0] = total += weight
+    out[1] = first += weight * deviation
+    out[2] = second += weight * deviation * deviation
+  }
+}
+
 /** The mean, and the variance with divisor n or the weights' sum. Two passes, so a large offset costs no digits. */
 export function moments(
   values: ArrayLike<number>,
   weights?: ArrayLike<number>
 ): { mean: number; variance: number; total: number } {
-  let [total, first] = [0, 0]
-  for (let index = 0; index < values.length; index++) {
-    const weight = weights ? weights[index] : 1
-    total += weight
-    first += weight * values[index]
-  }
-  const rough = first / total
-  let [shift, second] = [0, 0]
-  for (let index = 0; index < values.length; index++) {
-    const weighted = (weights ? weights[index] : 1) * (values[index] - rough)
-    shift += weighted
-    second += weighted * (values[index] - rough)
-  }
+  const sums = new Float64Array(3)
+  sumAbout(0, values, weights, sums)
+  const rough = sums[1] / sums[0]
+  sumAbout(rough, values, weights, sums)
+  const [total, shift, second] = sums
   return { mean: rough + shift / total, variance: Math.max(0, second / total - (shift / total) ** 2), total }
 }
 
@@ -40,6 +54,23 @@ export function variance(values: ArrayLike<number>): number {
 }
 
 export const standardDeviation = (values: ArrayLike<number>): number => Math.sqrt(variance(values))
+
+/** Below this, a count is its own place in a tally. */
+const SMALL_COUNT = 1024
+
+/** Each distinct value that has any weight, with its total. It is quickest for counts. */
+export function tally(values: Float64Array, weights?: Float64Array): { values: Float64Array; weights: Float64Array } {
+  const small = new Float64Array(Math.min(SMALL_COUNT, values.length))
+  const totals = new Map<number, number>()
+  for (let row = 0; row < values.length; row++) {
+    const place = values[row] >>> 0
+    if (place === values[row] && place < small.length) small[place] += weights ? weights[row] : 1
+    else if (!weights || weights[row] > 0)
+      totals.set(values[row], (totals.get(values[row]) ?? 0) + (weights ? weights[row] : 1))
+  }
+  small.forEach((total, value) => total > 0 && totals.set(value, total))
+  return { values: Float64Array.from(totals.keys()), weights: Float64Array.from(totals.values()) }
+}
 
 /** The least and the greatest, ignoring NaN. */
 export function extent(values: ArrayLike<number>): [number, number] {

@@ -110,7 +110,10 @@ export class Posterior {
 
   /** `evaluate`, for Newton's method. */
   objective(): Objective {
-    const through = (source: Source): Objective => (point, gradient) => this.evaluate(point, gradient, source)
+    const through =
+      (source: Source): Objective =>
+      (point, gradient) =>
+        this.evaluate(point, gradient, source)
     const objective = through(this.source)
     objective.near = (point) => {
       const source = this.source.near?.(this.valuesAt(point))

@@ -1,5 +1,6 @@
 // Work on an upper triangular, row-major root R of `size` rows, with `stride` values between rows.
 import { addMultiple, dotProduct } from './algebra'
+import { addProduct } from './vectors'
 
 function cellAt(root: usize, stride: i32, row: i32, column: i32): usize {
   return root + (<usize>row * stride + column) * 8
@@ -25,15 +26,35 @@ export function substituteBackward(root: usize, stride: i32, size: i32, vector: 
   }
 }
 
+/** target −= each of four rows, `gap` bytes apart, times its own first entry. */
+function subtractFourRows(target: usize, first: usize, gap: usize, length: i32): void {
+  const factor0 = v128.load64_splat(first)
+  const factor1 = v128.load64_splat(first + gap)
+  const factor2 = v128.load64_splat(first + 2 * gap)
+  const factor3 = v128.load64_splat(first + 3 * gap)
+  // A negative zero only forgoes the short cut.
+  if (!v128.any_true(v128.or(v128.or(factor0, factor1), v128.or(factor2, factor3)))) return
+  const end = target + <usize>length * 8
+  for (let third = first + 2 * gap; target < end; target += 16, first += 16, third += 16) {
+    const near = addProduct(f64x2.mul(factor0, v128.load(first)), factor1, v128.load(first + gap))
+    const far = addProduct(f64x2.mul(factor2, v128.load(third)), factor3, v128.load(third + gap))
+    v128.store(target, f64x2.sub(v128.load(target), f64x2.add(near, far)))
+  }
+}
+
 /** Replaces a symmetric matrix by its root, reading only the upper triangle. False unless it is positive definite. */
 export function factorInPlace(matrix: usize, size: i32): bool {
   for (let row = 0; row < size; row++) {
     const diagonal = cellAt(matrix, size, row, row)
-    for (let above = 0; above < row; above++) {
+    // A row of odd length spills into the next one's lower triangle, which is cleared in its turn.
+    let above = 0
+    for (; above + 4 <= row; above += 4)
+      subtractFourRows(diagonal, cellAt(matrix, size, above, row), <usize>size * 8, size - row)
+    for (; above < row; above++) {
       const source = cellAt(matrix, size, above, row)
-      if (load<f64>(source) != 0) addMultiple(diagonal, -load<f64>(source), source, size - row)
-      store<f64>(cellAt(matrix, size, row, above), 0)
+      addMultiple(diagonal, -load<f64>(source), source, size - row)
     }
+    for (let at = cellAt(matrix, size, row, 0); at < diagonal; at += 8) store<f64>(at, 0)
     if (!(load<f64>(diagonal) > 0 && load<f64>(diagonal) < Infinity)) return false
     const pivot = sqrt(load<f64>(diagonal))
     for (let at = diagonal, end = cellAt(matrix, size, row, size); at < end; at += 8)
@@ -81,5 +102,36 @@ export function deleteFromRoot(root: usize, stride: i32, size: i32, doomed: i32)
       v128.store(upper + at, f64x2.add(f64x2.mul(cosine, above), f64x2.mul(sine, below)))
       v128.store(lower + at, f64x2.sub(f64x2.mul(cosine, below), f64x2.mul(sine, above)))
     }
+  }
+}
+
+// A packed triangle holds the lower one by columns, each from its diagonal down.
+
+/** Replaces a packed M by L, with L·L′ = M + shift·I. Gives NaN from the first pivot that is not positive. */
+export function factorPacked(values: usize, size: i32, shift: f64): void {
+  for (let length = size; length > 0; length--) {
+    const end = values + <usize>length * 8
+    const pivot = sqrt(load<f64>(values) + shift)
+    store<f64>(values, pivot)
+    for (let at = values + 8; at < end; at += 8) store<f64>(at, load<f64>(at) / pivot)
+    for (let at = values + 8, target = end, rest = length - 1; rest > 0; at += 8, target += <usize>rest * 8, rest--)
+      addMultiple(target, -load<f64>(at), at, rest)
+    values = end
+  }
+}
+
+/** `SparseCholesky.pullBack`, for a packed L and its adjoint. */
+export function pullBackPacked(values: usize, adjoint: usize, size: i32, logWeight: f64): void {
+  for (let length = 1, end = <usize>size * (size + 1) * 4; length <= size; length++) {
+    const first = end - <usize>length * 8
+    for (let at = first + 8, target = end, rest = length - 1; rest > 0; at += 8, target += <usize>rest * 8, rest--) {
+      addMultiple(adjoint + at, -load<f64>(values + at), adjoint + target, rest)
+      store<f64>(adjoint + at, load<f64>(adjoint + at) - dotProduct(adjoint + target, values + at, rest))
+    }
+    const inverse = 1 / load<f64>(values + first)
+    for (let at = adjoint + first + 8; at < adjoint + end; at += 8) store<f64>(at, load<f64>(at) * inverse)
+    const pull = load<f64>(adjoint + first) - dotProduct(values + first + 8, adjoint + first + 8, length - 1)
+    store<f64>(adjoint + first, 0.5 * (pull + logWeight * inverse) * inverse)
+    end = first
   }
 }

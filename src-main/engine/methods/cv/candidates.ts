@@ -19,6 +19,7 @@ export const settingLabel = (value: unknown): string => (typeof value === 'strin
 /** Every combination of the grid's values, the first field changing fastest. With no grid, the model as it stands. */
 export function candidatesOf(model: ModelSpec, grid: Record<string, unknown[]> = {}): Candidate[] {
   const fields = Object.keys(grid)
+  if (fields.length === 0) return [{ values: [], label: 'the model', spec: model }]
   const known = Object.keys(modelSchema.options.find(({ shape }) => shape.kind.value === model.kind)!.shape).slice(1)
   const unknown = fields.find((name) => !known.includes(name))
   if (unknown)
@@ -30,7 +31,7 @@ export function candidatesOf(model: ModelSpec, grid: Record<string, unknown[]> =
     [[]]
   )
   return combinations.map((values) => {
-    const label = fields.map((name, at) => `${name} = ${settingLabel(values[at])}`).join(', ') || 'the model'
+    const label = fields.map((name, at) => `${name} = ${settingLabel(values[at])}`).join(', ')
     const changes = Object.fromEntries(fields.map((name, at) => [name, values[at]]))
     const spec = attempt(() => parseOrRefuse(modelSchema, { ...model, ...changes }))
     return spec.value ? { values, label, spec: spec.value } : refuse(`In the grid: ${spec.refusal}`)

@@ -81,7 +81,10 @@ function settleSize(objective: Objective, settings: PenalizedSettings, context: 
 export function fitPenalised(objective: Objective, settings: PenalizedSettings, context: Context): PenalisedFit {
   const { glm, folds } = objective
   if (glm.family !== 'negbinomial') return fitOnce(objective, settings, context)
-  const rough = { ...objective, extras: fitExtras(glm, new Float64Array(glm.rows).fill(LINKS[glm.link].apply(meanResponse(glm)))).values }
+  const rough = {
+    ...objective,
+    extras: fitExtras(glm, new Float64Array(glm.rows).fill(LINKS[glm.link].apply(meanResponse(glm)))).values
+  }
   if (!folds) return settleSize(rough, settings, context)
   const first = fitOnce(rough, settings, context)
   const atChosen = { ...settings, lambda: first.lambdas[first.chosen], lambdas: undefined }

@@ -4,7 +4,7 @@ import { climb, type Surface } from '../../climb'
 import { linearPredictor } from '../../formula/design'
 import { withScratch } from '../../kernels/scratch'
 import { LINKS } from '../../numeric/links'
-import { sum } from '../../numeric/statistics'
+import { sum, tally } from '../../numeric/statistics'
 import { FAMILIES, type Family, type RowLaw } from './families'
 import type { Glm } from './glm'
 import { lossOf, lossRows } from './loss'
@@ -44,12 +44,10 @@ function constantsOver({ response, precision, counts }: Pick<Glm, 'response' | '
   }
 }
 
-/** The distinct responses, and how often each counts. */
-export function tallied({ response, counts }: Glm): { response: Float64Array; counts: Float64Array } {
-  const totals = new Map<number, number>()
-  for (let row = 0; row < response.length; row++)
-    totals.set(response[row], (totals.get(response[row]) ?? 0) + (counts ? counts[row] : 1))
-  return { response: Float64Array.from(totals.keys()), counts: Float64Array.from(totals.values()) }
+/** Each distinct response, with how often it counts. */
+export function tallied(glm: Glm): Pick<Glm, 'response' | 'counts'> {
+  const { values, weights } = tally(glm.response, glm.counts)
+  return { response: values, counts: weights }
 }
 
 /** Among equally precise rows, counts repeat, and the extra parameters change a continuous family's constants alike. */
@@ -71,7 +69,8 @@ export function constantTerm(glm: Glm): number {
   const { family, rows, precision, counts } = glm
   if (family === 'binomial' && !precision) return 0
   const law = FAMILIES[family].at()
-  return family === 'gaussian' && !precision && !counts ? rows * law.constant(0, 1) : constantsOver(glm)(law)
+  if (family === 'gaussian' && !precision && !counts) return rows * law.constant(0, 1)
+  return constantsOver(family === 'poisson' ? tallied(glm) : glm)(law)
 }
 
 export function pearsonStatistic(

@@ -1,12 +1,13 @@
 // A least-squares fit without one row follows from the fit to all: that row's residual grows by 1/(1 − leverage).
 import { serialContext } from '../../context'
-import { designCell, linearPredictor } from '../../formula/design'
+import { linearPredictor } from '../../formula/design'
 import type { Frame } from '../../formula/frame'
 import { innerOf } from '../../formula/variables'
 import { withScratch } from '../../kernels/scratch'
-import { dot, solveLower } from '../../numeric/matrix'
+import { invertUpper, transpose } from '../../numeric/matrix'
 import { withColumns, type Glm } from './glm'
 import { LeastSquaresSolver } from './least-squares'
+import { Sweeper } from './sweeper'
 
 /** A row with more leverage than this all but fixes a coefficient alone, and the formula would lose its digits. */
 const MAX_LEVERAGE = 1 - 1e-4
@@ -26,17 +27,13 @@ export function hasFixedSpan({ formula, variables }: Frame, intercept: boolean):
 export function leftOutPredictions(whole: Glm): Float64Array {
   const { rows, response, weights, offset } = whole
   const { coefficients, kept, root } = withScratch(() => new LeastSquaresSolver(whole, serialContext).solve(weights))
-  const { columns, scaling } = withColumns(whole, kept)
-  const cells = new Float64Array(kept.length)
-  const leverageAt = (row: number): number => {
-    for (let at = 0; at < cells.length; at++)
-      cells[at] = (designCell(columns[at], row) - scaling.centres[at]) * scaling.factors[at]
-    solveLower(root, cells)
-    return (weights ? weights[row] : 1) * dot(cells, cells)
-  }
+  const inverse = transpose(invertUpper(root))
+  const directions = kept.map((_, at) => inverse.subarray(at * kept.length, (at + 1) * kept.length))
+  const design = { ...withColumns(whole, kept), offset: undefined }
+  const variances = withScratch(() => new Sweeper(design, 'streamed').squaredPredictions(directions))
   const predictions = linearPredictor(whole, coefficients, offset)
   for (let row = 0; row < rows; row++) {
-    const leverage = leverageAt(row)
+    const leverage = (weights ? weights[row] : 1) * variances[row]
     const residual = response[row] - predictions[row]
     predictions[row] = leverage <= MAX_LEVERAGE ? response[row] - residual / (1 - leverage) : NaN
   }

@@ -78,7 +78,10 @@ function quadraticNear(glm: Glm, sweeper: Sweeper, centre: Float64Array): Evalua
   if (!root) return undefined
   const [from, lower] = [centre.slice(), transpose(root)]
   return (values, gradient) => {
-    const step = toScaled(glm, from.map((value, index) => values[index] - value))
+    const step = toScaled(
+      glm,
+      from.map((value, index) => values[index] - value)
+    )
     const image = multiplyVector(root, step)
     const pull = sweep.gradient.slice()
     addScaled(pull, -1, multiplyVector(lower, image))

@@ -30,6 +30,8 @@ interface Ascent {
   extras?: Float64Array
   precise?: boolean
   share?: number
+  /** Give up on a design that needs QR. */
+  tentative?: boolean
   /** Information that is good enough for the first step. */
   root?: Float64Array
 }
@@ -63,8 +65,7 @@ function ascend(glm: Glm, sweeps: Sweeps, start: Ascent): Summit | undefined {
     sweeps(glm, { coefficients, extras, share, products: fresh ? (precise ? 'root' : 'matrix') : undefined })
   const rootOf = (sweep: Sweep): Float64Array | undefined => {
     const quick = precise ? sweep.products : wellConditionedRoot(sweep.products, INFLATION_LIMIT)
-    // A pilot is not worth QR.
-    if (quick || share) return quick
+    if (quick || start.tentative) return quick
     precise = true
     return measure(scaled, true).products
   }
@@ -116,12 +117,23 @@ function linkedResponse(glm: Glm, pull: number): Glm {
   return { ...glm, response, family: 'gaussian', link: 'identity' }
 }
 
+function interceptAlone(glm: Glm): Float64Array {
+  const scaled = new Float64Array(glm.columns.length)
+  scaled[0] = nullIntercept(glm)
+  return scaled
+}
+
+/** With a canonical link, Newton's first step from the mean is as good as least squares, and needs no second design. */
+function fromMean(glm: Glm): Ascent | undefined {
+  const isSuited = glm.intercept && !glm.offset && FAMILIES[glm.family].discrete && isCanonical(glm)
+  return isSuited ? { scaled: interceptAlone(glm), tentative: true } : undefined
+}
+
 /** A fit to an eighth of the rows, which brings a large design most of the way and shows that it has full rank. */
 function pilot(glm: Glm, sweeps: Sweeps, extras?: Float64Array): Ascent | undefined {
   if (!isStreamed(glm) || !glm.intercept || glm.rows < 400 * glm.columns.length) return undefined
-  const scaled = new Float64Array(glm.columns.length)
-  scaled[0] = nullIntercept(glm)
-  const summit = ascend(glm, sweeps, { scaled, extras, share: PILOT_SHARE })
+  const scaled = interceptAlone(glm)
+  const summit = ascend(glm, sweeps, { scaled, extras, share: PILOT_SHARE, tentative: true })
   const isTame =
     summit?.converged &&
     summit.scaled.every((value, index) => Math.abs(value - scaled[index]) < 6 || !FAMILIES[glm.family].discrete)
@@ -170,9 +182,10 @@ export function score(
 ): ScoringSolution | undefined {
   const count = glm.columns.length
   const isUsable = start?.subarray(0, count).every(Number.isFinite)
-  const warm = isUsable ? { scaled: toScaled(glm, start!), extras } : pilot(glm, sweeps, extras)
+  const warm = isUsable ? { scaled: toScaled(glm, start!), extras } : (pilot(glm, sweeps, extras) ?? fromMean(glm))
   const summit = warm && ascend(glm, sweeps, warm)
   // A warm start that needed QR may have met a redundant column, which only the cold start can name.
-  if (summit?.converged && !summit.precise) return solutionOf(glm, range(count), summit)
+  if ((summit?.converged || (summit?.initialRoot && warm!.tentative)) && !summit.precise)
+    return solutionOf(glm, range(count), summit)
   return withScratch(() => fromScratch(glm, sweeps, context, extras))
 }

@@ -2,6 +2,7 @@
 import { CrossProducts } from '../../formula/cross-products'
 import { Indicators } from '../../formula/indicators'
 import { RowBlocks } from '../../formula/row-blocks'
+import { arithmeticKernels } from '../../kernels/arithmetic'
 import { BLOCK_ROWS, coreKernels } from '../../kernels/core'
 import { scratchCopy, scratchFloats, withScratch } from '../../kernels/scratch'
 import { LINKS } from '../../numeric/links'
@@ -103,7 +104,11 @@ export class Sweeper {
   }
 
   /** The value at the coefficients that were set. `visit` sees each block's rows. See `Loss` for `extraScores`. */
-  score(law: RowLaw, visit?: (rows: LossRows, count: number, cells: Float64Array) => void, extraScores?: Float64Array): number {
+  score(
+    law: RowLaw,
+    visit?: (rows: LossRows, count: number, cells: Float64Array) => void,
+    extraScores?: Float64Array
+  ): number {
     let value = 0
     this.sumOverRows((block, cells) => {
       const rows = this.predict(block, cells)
@@ -123,6 +128,25 @@ export class Sweeper {
       return this.rows[block].work
     })
     return this.gradient
+  }
+
+  /** Each row's sum of squared linear predictors, over the given sets of scaled coefficients. */
+  squaredPredictions(sets: Float64Array[]): Float64Array {
+    const { elementProducts } = arithmeticKernels()
+    const { addMultiple } = coreKernels()
+    return withScratch(() => {
+      const sums = scratchFloats(this.glm.rows)
+      for (let block = 0; block < this.blocks.count; block++) {
+        const [cells, count] = [this.load(block), this.blocks.rowsIn(block)]
+        for (const scaled of sets) {
+          this.setCoefficients(scaled)
+          const eta = this.predict(block, cells).eta.byteOffset
+          elementProducts(eta, eta, count, eta)
+          addMultiple(sums.byteOffset + 8 * block * BLOCK_ROWS, 1, eta, count)
+        }
+      }
+      return sums.slice()
+    })
   }
 
   sweep({ coefficients, extras, products }: SweepRequest): Sweep {

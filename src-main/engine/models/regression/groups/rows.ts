@@ -40,12 +40,16 @@ export class GroupedRows {
     let next = 0
     this.extraScores.fill(0)
     this.sweeper.setCoefficients(scaled)
-    const kernel = this.sweeper.score(law, (rows, count) => {
-      const isFull = count === rows.score.length
-      this.scores.set(isFull ? rows.score : rows.score.subarray(0, count), next)
-      this.curvatures.set(isFull ? rows.curvature : rows.curvature.subarray(0, count), next)
-      next += count
-    }, whole ? this.extraScores : undefined)
+    const kernel = this.sweeper.score(
+      law,
+      (rows, count) => {
+        const isFull = count === rows.score.length
+        this.scores.set(isFull ? rows.score : rows.score.subarray(0, count), next)
+        this.curvatures.set(isFull ? rows.curvature : rows.curvature.subarray(0, count), next)
+        next += count
+      },
+      whole ? this.extraScores : undefined
+    )
     const constant = whole ? this.constants(law, this.extraScores) : 0
     return Number.isNaN(kernel + constant) ? -Infinity : kernel + constant
   }
