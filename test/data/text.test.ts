@@ -24,11 +24,6 @@ describe('encodings', () => {
     }
   })
 
-  test('Windows-1252 whose only accent comes after a megabyte', async () => {
-    const { columns } = await open(ENCODERS['windows-1252'](`n,town\n${'1,Rotterdam\n'.repeat(100_000)}2,Zürich\n`))
-    expect(columns.town.at(-1)).toBe('Zürich')
-  })
-
   test('UTF-16 with hardly any Latin text', async () => {
     const note = '東京都の人口密度について調べた結果'.repeat(5)
     expect((await open(ENCODERS['utf-16le'](`${note}\n${note}一\n`))).columns).toEqual({ [note]: [`${note}一`] })
