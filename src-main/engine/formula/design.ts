@@ -95,17 +95,19 @@ export function linearPredictor(
       continue
     }
     // The columns of one category take a single pass between them.
-    const byCode = new Map<number, number>()
-    for (; columns[index]?.codes === codes && columns[index].values === values; index++)
-      byCode.set(columns[index].code!, (byCode.get(columns[index].code!) ?? 0) + (coefficients[index] || 0))
+    const byCode: number[] = []
+    for (; columns[index]?.codes === codes && columns[index].values === values; index++) {
+      while (byCode.length <= columns[index].code!) byCode.push(0)
+      byCode[columns[index].code!] += coefficients[index] || 0
+    }
     addByCode(eta, byCode, codes, values)
   }
   return eta
 }
 
-function addByCode(eta: Float64Array, byCode: Map<number, number>, codes: Int32Array, values?: Float64Array): void {
+function addByCode(eta: Float64Array, byCode: number[], codes: Int32Array, values?: Float64Array): void {
   for (let row = 0; row < eta.length; row++) {
-    const coefficient = byCode.get(codes[row])
+    const coefficient = codes[row] < byCode.length ? byCode[codes[row]] : 0
     if (coefficient) eta[row] += values ? coefficient * values[row] : coefficient
   }
 }

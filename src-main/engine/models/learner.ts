@@ -38,7 +38,7 @@ function featuresOf({ variables }: Predictors): Feature[] {
   )
 }
 
-export function cellsOf(features: Feature[], rows: number): Float64Array {
+function cellsOf(features: Feature[], rows: number): Float64Array {
   const cells = new Float64Array(rows * features.length)
   features.forEach(({ values }, feature) => {
     for (let row = 0; row < rows; row++) cells[row * features.length + feature] = values[row]

@@ -80,7 +80,7 @@ function tryCandidates(
     const foldScores = folds.assignments.flatMap((codes, repeat) =>
       groupMeans(losses[at][repeat], codes, folds.labels.length, weights?.values)
     )
-    const differenceSe = score(pooled[at].map((value, row) => value - pooled[winner][row])).se
+    const differenceSe = at === winner ? 0 : score(pooled[at].map((value, row) => value - pooled[winner][row])).se
     return { values, label, ...scores[at], foldScores, differenceSe }
   })
   const foldLabels = folds.assignments.flatMap((_, repeat) =>

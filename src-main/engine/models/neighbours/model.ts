@@ -7,7 +7,7 @@ import { forecastWidth } from '../../held-out/forecast'
 import { withScratch } from '../../kernels/scratch'
 import type { ModelDefinition } from '../../model'
 import { extent, midrange, moments } from '../../numeric/statistics'
-import { bindLearner, cellsOf, type Feature, type Forecaster, type Learner } from '../learner'
+import { bindLearner, type Feature, type Forecaster, type Learner } from '../learner'
 import { neighbourSearch, type Tally } from './search'
 import { buildSites, type Sites } from './sites'
 
@@ -17,8 +17,12 @@ interface Counted {
   response?: Float64Array
 }
 
-/** Turns a row's cells into coordinates, the numbers first. */
-type Placement = (cells: Float64Array, row: number, out: Float64Array, start: number) => void
+/** How a feature becomes a coordinate. */
+interface Axis {
+  feature: number
+  centre: number
+  unit: number
+}
 
 /** The standard deviation with divisor n − 1, of values of any magnitude; 0 for a constant. */
 function spreadOf(values: Float64Array): { centre: number; sd: number } {
@@ -28,13 +32,14 @@ function spreadOf(values: Float64Array): { centre: number; sd: number } {
   return { centre, sd: reach * Math.sqrt((variance * values.length) / (values.length - 1)) }
 }
 
-function placement(features: Feature[], standardize: boolean): Placement {
+/** The numbers first. */
+function axesOf(features: Feature[], standardize: boolean): Axis[] {
   const spreads = features.map(({ values, levels }) => (levels ? undefined : spreadOf(values as Float64Array)))
   // One power of two for all changes no distance's rank, and keeps squares within range. Levels have a fixed scale.
   const common = spreads.includes(undefined)
     ? 1
     : 2 ** Math.floor(Math.log2(extent(spreads.map((each) => each!.sd))[1]))
-  const axes = spreads
+  return spreads
     .map((spread, feature) => {
       if (!spread) return { feature, isCategory: 1, centre: 0, unit: 1 }
       // A constant is equally far from every row, so it cannot change which are nearest.
@@ -42,17 +47,17 @@ function placement(features: Feature[], standardize: boolean): Placement {
       return { feature, isCategory: 0, centre: spread.centre, unit }
     })
     .sort((a, b) => a.isCategory - b.isCategory)
-  return (cells, row, out, start) => {
-    for (let at = 0; at < axes.length; at++)
-      out[start + at] = (cells[row * axes.length + axes[at].feature] - axes[at].centre) / axes[at].unit
-  }
 }
 
-function sitesOf({ features, response }: Learner, place: Placement): Sites {
-  const [size, rows] = [features.length, response.values.length]
-  const cells = cellsOf(features, rows)
-  const points = new Float64Array(rows * size)
-  for (let row = 0; row < rows; row++) place(cells, row, points, row * size)
+function placeFeature(values: Feature['values'], { centre, unit }: Axis, points: Float64Array, at: number): void {
+  const size = points.length / values.length
+  for (let row = 0; row < values.length; row++) points[row * size + at] = (values[row] - centre) / unit
+}
+
+function sitesOf({ features, response }: Learner, axes: Axis[]): Sites {
+  const size = features.length
+  const points = new Float64Array(response.values.length * size)
+  axes.forEach((axis, at) => placeFeature(features[axis.feature].values, axis, points, at))
   return buildSites(points, size, features.filter(({ levels }) => !levels).length)
 }
 
@@ -70,15 +75,17 @@ function tally({ siteOf, points, size }: Sites, targets: Float64Array, width: nu
 
 function neighboursForecaster(learner: Learner, { k, standardize }: NeighboursSpec): Forecaster {
   const width = forecastWidth(learner.response.levels)
-  let [place, sites]: [Placement?, Sites?] = []
+  let [axes, sites]: [Axis[]?, Sites?] = []
   return ({ state }, cells, rows, out) =>
     withScratch(() => {
-      place ??= placement(learner.features, standardize)
-      sites ??= sitesOf(learner, place)
+      axes ??= axesOf(learner.features, standardize)
+      sites ??= sitesOf(learner, axes)
       const { weights: counts, response = learner.response.values } = state as Counted
       const search = neighbourSearch(sites, tally(sites, response, width, counts), k)
       for (let at = 0; at < rows.length; at++) {
-        place(cells, rows[at], search.query, 0)
+        for (let axis = 0; axis < axes.length; axis++)
+          search.query[axis] =
+            (cells[rows[at] * axes.length + axes[axis].feature] - axes[axis].centre) / axes[axis].unit
         const means = search.average()
         for (let level = 0; level < width; level++) out[rows[at] * width + level] = means[level]
       }

@@ -37,6 +37,10 @@ export const isLeastSquares = ({ family, link }: Glm): boolean => family === 'ga
 export const isCanonical = (glm: Glm): boolean =>
   isLeastSquares(glm) || glm.link === 'logit' || (glm.family === 'poisson' && glm.link === 'log')
 
+/** Whether the expected information about the coefficients is the same whatever they are. */
+export const hasSteadyInformation = ({ family, link }: Glm): boolean =>
+  (family === 'gamma' && link === 'log') || (family === 'student' && link === 'identity')
+
 /** The family that Student's and the negative binomial tend to, which gives their coefficients a start. */
 export function withoutShape(glm: Glm): Glm {
   return {

@@ -7,7 +7,16 @@ import { LINKS } from '../../numeric/links'
 import { dot, multiplyVector, solveWithRoot } from '../../numeric/matrix'
 import { range } from '../../numeric/statistics'
 import { FAMILIES } from './families'
-import { fromScaled, isCanonical, meanResponse, nullIntercept, toScaled, withColumns, type Glm } from './glm'
+import {
+  fromScaled,
+  hasSteadyInformation,
+  isCanonical,
+  meanResponse,
+  nullIntercept,
+  toScaled,
+  withColumns,
+  type Glm
+} from './glm'
 import { LeastSquaresSolver, spreadOver, type Solution } from './least-squares'
 import { isLarge, isStreamed, sweepsOf, type Sweeps } from './sweep'
 import type { Sweep } from './sweeper'
@@ -75,8 +84,10 @@ function ascend(glm: Glm, sweeps: Sweeps, start: Ascent): Summit | undefined {
   let fresh = !root
   let here = measure(scaled, fresh)
   let initialRoot = root
+  let isFinal = false
   for (let iteration = 0, last = Infinity, length = 1; Number.isFinite(here.value); iteration++) {
-    if (fresh) root = rootOf(here)
+    if (fresh && !isFinal) root = rootOf(here)
+    isFinal = fresh && hasSteadyInformation(glm)
     const step = root && solveWithRoot(root, here.gradient.slice())
     if (!root || !step?.every(Number.isFinite)) return undefined
     initialRoot ??= root
@@ -88,16 +99,15 @@ function ascend(glm: Glm, sweeps: Sweeps, start: Ascent): Summit | undefined {
       return { ...summit, initialRoot }
     const moved = (by: number): Float64Array => scaled.map((value, index) => value + by * step[index])
     const settled = decrement < unit * tolerance || (decrement < 1e-7 * unit && decrement > 0.9 * last)
-    const still = !discrete || share || squaredLength(initialRoot, step) <= 1e-5
-    if (fresh && settled && still)
+    if (fresh && settled && (!discrete || share || squaredLength(initialRoot, step) <= 1e-5))
       return { ...summit, scaled: moved(1), value: here.value + decrement / 2, converged: true }
     if (iteration === MAX_ITERATIONS) return summit
 
     fresh = true
-    let next = measure(moved(length), fresh)
+    let next = measure(moved(length), !isFinal)
     while (!(next.value >= here.value - 1e-13 * Math.abs(here.value))) {
       if ((length /= 2) < 1e-12) return { ...summit, converged: decrement < 1e-6 * unit }
-      next = measure(moved(length), fresh)
+      next = measure(moved(length), !isFinal)
     }
     ;[scaled, here, last] = [moved(length), next, decrement]
     length = isCanonical(glm) || decrement > unit ? 1 : suitedLength(length, decrement, dot(step, here.gradient))
