@@ -11,26 +11,30 @@ export function sum(values: ArrayLike<number>): number {
   return total
 }
 
-/**
- * Leaves the weights' sum, and those of the deviations and their squares, in `out`. Nothing follows the loop, since V8
- * optimises a long loop before it has seen what follows, and discards that code on getting there.
- */
-function sumAbout(
+/** A loop this short ends before V8 optimises it, so what follows it is compiled too, and not discarded on arrival. */
+const STRETCH = 512
+
+/** Adds a stretch's weights to `sums`, then its weighted deviations, and then their squares. */
+function addStretch(
+  sums: Float64Array,
+  start: number,
   centre: number,
   values: ArrayLike<number>,
-  weights: ArrayLike<number> | undefined,
-  out: Float64Array
+  weights?: ArrayLike<number>
 ): void {
-  let total = 0
-  let first = 0
-  let second = 0
-  for (let index = 0; index < values.length; index++) {
+  let total = sums[0]
+  let first = sums[1]
+  let second = sums[2]
+  for (let index = start, end = Math.min(values.length, start + STRETCH); index < end; index++) {
     const weight = weights ? weights[index] : 1
     const deviation = values[index] - centre
-    out[0] = total += weight
-    out[1] = first += weight * deviation
-    out[2] = second += weight * deviation * deviation
+    total += weight
+    first += weight * deviation
+    second += weight * deviation * deviation
   }
+  sums[0] = total
+  sums[1] = first
+  sums[2] = second
 }
 
 /** The mean, and the variance with divisor n or the weights' sum. Two passes, so a large offset costs no digits. */
@@ -39,9 +43,10 @@ export function moments(
   weights?: ArrayLike<number>
 ): { mean: number; variance: number; total: number } {
   const sums = new Float64Array(3)
-  sumAbout(0, values, weights, sums)
+  for (let start = 0; start < values.length; start += STRETCH) addStretch(sums, start, 0, values, weights)
   const rough = sums[1] / sums[0]
-  sumAbout(rough, values, weights, sums)
+  sums.fill(0)
+  for (let start = 0; start < values.length; start += STRETCH) addStretch(sums, start, rough, values, weights)
   const [total, shift, second] = sums
   return { mean: rough + shift / total, variance: Math.max(0, second / total - (shift / total) ** 2), total }
 }
