@@ -31,8 +31,10 @@ export const useEditor = defineStore('editor', () => {
   const draft = computed<Draft | undefined>((last) => reuse(last, drafts.get(id.value) ?? entry.value?.analysis))
   const lacking = computed(() => draft.value && whatIsLacking(draft.value))
 
+  // A new result changes the entry, but is no reason to ask again.
+  const [stated, dataKey] = [computed(() => entry.value?.analysis), computed(() => project.dataKey)]
   const outlined = useAnswer(
-    () => entry.value && { id: id.value, analysis: entry.value.analysis, data: project.dataKey },
+    () => stated.value && { id: id.value, analysis: stated.value, data: dataKey.value },
     ({ analysis }) => ask(analysisCalls.outline, analysis)
   )
   const outline = computed(() => (outlined.input?.id === id.value ? outlined.value : undefined))
