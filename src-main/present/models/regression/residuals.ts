@@ -15,7 +15,7 @@ import { quantileResiduals } from '../../quantile-residuals'
 import type { Regressed } from './regressed'
 
 /** Enough to show any pattern, and quick even where each residual needs an incomplete gamma function. */
-const MOST_ROWS = 4000
+const MOST_ROWS = 2000
 const ZERO: Mark = { kind: 'rule', axis: 'y', at: 0, colour: 'muted' }
 
 /** The mean of y in equal-sized stretches of x. */
