@@ -114,8 +114,12 @@ test.each([
     formula('x0', { kind: 'cv', grid: { link: JSON.parse('['.repeat(1e5) + ']'.repeat(1e5)) } }),
     /100 deep/
   ],
-  ['levels under Bayes', levelled, formula('x0 + a', { kind: 'bayes' }), /3,500 coefficients for one term, and a has/],
-  ['profiled parameters', levelled, formula('a', { kind: 'mle', interval: 'profile' }), /500 parameters/],
+  [
+    'profiled parameters',
+    tableWith(6000, 0, { a: 600 }),
+    formula('a', { kind: 'mle', interval: 'profile' }),
+    /500 parameters/
+  ],
   ['slopes by level', tableWith(100_000, 1, { a: 4000 }), formula('x0 * a'), /250,000,000 cells/],
   ['coefficients under imputation', gapped, formula('x0 + a', { kind: 'imputation' }), /2,000 coefficients/],
   [

@@ -63,3 +63,16 @@ test('the posterior mode under flat priors is least squares', () => {
   const { named } = run(data, { model: regression('y ~ x + id'), method: { kind: 'map', priors } })
   expect(named.x.estimate).toBeCloseTo(slope, 5)
 })
+
+test('the quick sampler explores what only the reference level fixes', () => {
+  const count = times(320 * EACH, () => random.poisson(30))
+  const { named, fit } = run(
+    { count, id: data.id.slice(0, count.length) },
+    {
+      model: regression('count ~ id', { family: 'poisson' }),
+      method: { kind: 'bayes', chains: 1, draws: 500, loo: false, start: { 'id[9]': 0 } }
+    }
+  )
+  expect(fit.details.sampling.plan.sampler).toBe('split')
+  expect(named['(Intercept)'].se * Math.sqrt(total(count.slice(0, EACH)))).toBeCloseTo(1, 0.7)
+})

@@ -8,7 +8,6 @@ import { termKey, type Term, type TermList } from '@shared/expression/formula'
 import type { CategoryVariable, Variable } from './variables'
 
 const MAX_DESIGN_COLUMNS = 20_000
-const MAX_TERM_COLUMNS = 3500
 /** 2 GB. */
 const MAX_COMPUTED_CELLS = 250_000_000
 /** Slopes by level take no memory, but every pass writes them out, so this many count as calculated. */
@@ -123,16 +122,6 @@ export function widestCategory(variables: Iterable<Variable>): string {
   return widest?.levels.length > 10
     ? ` ${widest.name} alone has ${counted(widest.levels.length, 'level')}: is it an identifier?`
     : ''
-}
-
-/** For methods whose cost grows much faster than the levels of a category do. `method` starts a sentence. */
-export function checkTermWidths({ columns, terms }: Design, method: string): void {
-  const over = columns.find(({ term }, index) => columns[index + MAX_TERM_COLUMNS]?.term === term)
-  if (over)
-    refuse(
-      `${method} has a limit of ${counted(MAX_TERM_COLUMNS, 'coefficient')} for one term, and ${terms[over.term].label} has more. ` +
-        'A group term takes any number of levels, under maximum likelihood or Bayes.'
-    )
 }
 
 function refuseWidth(members: Variable[]): never {

@@ -116,7 +116,8 @@ export function assignPriors(model: Model, written: Record<string, string> = {})
 
 /** The law of the parameter itself. Without the Jacobian, a prior on the square is merely evaluated there. */
 export function densityOf({ law, squared }: Assigned, jacobian = true): Pick<Prior['law'], 'logDensity' | 'slope'> {
-  if (!squared) return law
+  // Laws are spread together, which gives each a hidden class of its own and makes thousands of them slow to read.
+  if (!squared) return { logDensity: law.logDensity, slope: law.slope }
   return {
     logDensity: (x) => law.logDensity(x * x) + (jacobian ? Math.log(2 * x) : 0),
     slope: (x) => 2 * x * law.slope(x * x) + (jacobian ? 1 / x : 0)

@@ -4,7 +4,6 @@ import type { Monitored } from '../../diagnostics/convergence'
 import { estimateLoo, looMeasures, looNotices, type Loo } from '../../diagnostics/loo'
 import { summariseDraws, type DrawSummary } from '../../diagnostics/summary'
 import type { Fit, FitRequest, MethodDefinition } from '../../fit'
-import { checkTermWidths } from '../../formula/build-design'
 import type { Sampled } from '../../inference/draws'
 import type { Exact } from '../../inference/exact'
 import type { Model } from '../../model'
@@ -139,7 +138,6 @@ function withLoo({ problem, model, context }: Request, fit: BayesFit): BayesFit 
 function fit(request: Request): Fit {
   const { problem, model, settings, context } = request
   checkOptions(settings)
-  if (model.linear) checkTermWidths(model.linear.design, 'Bayes')
   const found = model.conditionals ? fitByConditionals(request) : fitWithPriors(request)
   if (!found.values.every(Number.isFinite))
     refuse(

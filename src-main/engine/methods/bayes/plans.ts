@@ -28,7 +28,7 @@ function approximate({ model, context }: FitRequest<'bayes'>, priors: Assigned[]
   const mode = findMode(posterior, scalesToHold(model, posterior))
   if (mayBeImproper) checkRidges(model, posterior, mode, context)
   checkCollapse(model, posterior, mode)
-  return metricAt(posterior, mode)
+  return metricAt(model, posterior, mode)
 }
 
 export function plansFor(request: FitRequest<'bayes'>, priors: Assigned[], linear?: LinearPosterior): Plan[] {

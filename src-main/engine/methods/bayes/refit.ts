@@ -46,7 +46,7 @@ const refitTask = defineTask('refit-without-row', ({ problem, draws, rows }: Inp
     const source = { ...likelihoodSource(rest), start: () => ({ values: points[0], latent: new Float64Array(0) }) }
     const posterior = new Posterior(model, priors, source)
     const smooth = new Posterior(model, smoothed(priors), source)
-    const metric = metricAt(posterior, findMode(smooth, scalesToHold(model, smooth)))
+    const metric = metricAt(model, posterior, findMode(smooth, scalesToHold(model, smooth)))
     const walker = new AdaptiveWalker(posterior, SAMPLERS.split(posterior.size, posterior.size), metric).atCentre()
     const random = createRandom(problem.analysis.seed, 'refit', row)
     const values = new Float64Array(points[0].length)

@@ -18,11 +18,6 @@ function maximum({ problem, model, settings, context }: FitRequest<'mle'>): Fit 
 function fit(request: FitRequest<'mle'>): Fit {
   const { problem, model, settings, context } = request
   if (settings.reml && !model.hierarchy) refuse('REML ("reml") applies only to a regression with group terms.')
-  if (
-    settings.interval === 'profile' &&
-    model.parameters.filter(({ role }) => role !== 'deviation').length > MAX_PROFILED
-  )
-    refuse(`The limit for profile intervals is ${MAX_PROFILED} parameters. Use Wald intervals.`)
   const found = maximum(request)
   const explained =
     found.converged || found.notices.some(({ code }) => code === 'separation' || code === 'not-converged')
@@ -40,6 +35,8 @@ function fit(request: FitRequest<'mle'>): Fit {
       'Profile intervals need the full likelihood of independent rows: not REML, clusters, a time order or sampling weights.'
     )
   }
+  if (model.parameters.filter(({ role }) => role !== 'deviation').length > MAX_PROFILED)
+    refuse(`The limit for profile intervals is ${MAX_PROFILED} parameters. Use Wald intervals.`)
   return { ...found, uncertainty: { ...uncertainty, profile: profileIntervals(fitted, context) } as typeof uncertainty }
 }
 

@@ -136,7 +136,7 @@ export class MetricLesson {
     const changes = Float64Array.from([...stretches, ...diagonalOf(root)], (factor) => Math.log(Math.abs(factor)) ** 4)
     // Fourth powers let one scale that was far off count, but not the noise in the worst of thousands.
     return {
-      metric: { centre: space.pointAt(centre).slice(), basis: multiplyMatrices(metric.basis, root), scales },
+      metric: { ...metric, centre: space.pointAt(centre).slice(), basis: multiplyMatrices(metric.basis, root), scales },
       distortion: Math.exp(mean(changes) ** 0.25)
     }
   }

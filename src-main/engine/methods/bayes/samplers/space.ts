@@ -1,21 +1,27 @@
 // Samplers work in coordinates where the posterior is roughly a standard normal, so none needs a metric of its own.
+import type { Model } from '../../../model'
 import { diagonalMatrix, sideOf, transpose } from '../../../numeric/matrix'
 import type { Random } from '../../../numeric/random'
 import type { Mode } from '../../../priors/mode'
 import type { Posterior } from '../../../priors/posterior'
+import { findRidges, stretchRidges, type Ridge } from './ridges'
 
 /** A point is centre + B·position, where B is `basis` for the first coordinates and diagonal for the rest. */
 export interface Metric {
   centre: Float64Array
   basis: Float64Array
   scales: Float64Array
+  /** Stretched after B. */
+  ridges?: Ridge[]
 }
 
 /** From the curvature at a mode. Latent coordinates have unit scale already. */
-export function metricAt(posterior: Posterior, { point: centre, curvature }: Mode): Metric {
+export function metricAt(model: Model, posterior: Posterior, { point: centre, curvature }: Mode): Metric {
   const latent = new Float64Array(posterior.size - posterior.free.length).fill(1)
-  if (!curvature)
-    return { centre, basis: new Float64Array(0), scales: Float64Array.from([...posterior.scales, ...latent]) }
+  if (!curvature) {
+    const scales = Float64Array.from([...posterior.scales, ...latent])
+    return { centre, basis: new Float64Array(0), scales, ridges: findRidges(model, posterior, centre, scales) }
+  }
   const basis = curvature.basis.every(Number.isFinite) ? curvature.basis : diagonalMatrix(posterior.scales)
   return { centre, basis, scales: latent }
 }
@@ -62,8 +68,9 @@ export class Space {
   /** Valid until the next call. */
   pointAt(position: Float64Array): Float64Array {
     const { point } = this
-    const { centre, basis } = this.metric
+    const { centre, basis, ridges } = this.metric
     this.apply(basis, position, point)
+    if (ridges) stretchRidges(ridges, point)
     for (let at = 0; at < point.length; at++) point[at] += centre[at]
     return point
   }
@@ -71,6 +78,7 @@ export class Space {
   /** Brings the height and the gradient up to date with the position. */
   evaluate(state: State): void {
     state.height = this.posterior.evaluate(this.pointAt(state.position), this.pull)
+    if (this.metric.ridges) stretchRidges(this.metric.ridges, this.pull)
     this.apply(this.transposed, this.pull, state.gradient)
   }
 

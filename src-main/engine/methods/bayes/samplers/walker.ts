@@ -5,6 +5,7 @@ import type { Random } from '../../../numeric/random'
 import type { Posterior } from '../../../priors/posterior'
 import { MetricLesson, StepSearch } from './adaptation'
 import type { Sampler } from './catalogue'
+import { stretchRidges } from './ridges'
 import { fillNormal, Outcome, Space, State, type Metric } from './space'
 
 /** All that a chain needs in order to go on. */
@@ -101,10 +102,14 @@ export class AdaptiveWalker implements Walker {
   /** Moves to the analyst's starting values, and returns false if the posterior is zero there. */
   startAt(given: Map<number, number>): boolean {
     const { space, state } = this
-    const { centre, basis, scales } = space.metric
+    const { centre, basis, scales, ridges = [] } = space.metric
     const point = space.pointAt(state.position).slice()
     this.posterior.moveTo(point, given)
-    const offset = point.map((value, at) => value - centre[at])
+    const offset = stretchRidges(
+      ridges,
+      point.map((value, at) => value - centre[at]),
+      -1
+    )
     const dense = sideOf(basis)
     if (dense > 0) {
       const head = Matrix.columnVector(offset.subarray(0, dense))
