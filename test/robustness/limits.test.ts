@@ -120,7 +120,6 @@ test.each([
     formula('a', { kind: 'mle', interval: 'profile' }),
     /500 parameters/
   ],
-  ['slopes by level', tableWith(100_000, 1, { a: 4000 }), formula('x0 * a'), /250,000,000 cells/],
   ['coefficients under imputation', gapped, formula('x0 + a', { kind: 'imputation' }), /2,000 coefficients/],
   [
     'levels × classes',

@@ -76,3 +76,20 @@ test('the quick sampler explores what only the reference level fixes', () => {
   expect(fit.details.sampling.plan.sampler).toBe('split')
   expect(named['(Intercept)'].se * Math.sqrt(total(count.slice(0, EACH)))).toBeCloseTo(1, 0.7)
 })
+
+test.each([
+  ['gaussian', 12],
+  ['poisson', 12],
+  ['gaussian', 1050]
+])('%s slopes for %i levels are those of separate fits', (family, levels) => {
+  const id = times(ROWS, (row) => `${row % levels}`)
+  const columns = { x: x.map((value) => 100 * value + 30), y: y.map((value) => Math.round(Math.abs(3 * value))) }
+  const { named } = run({ ...columns, id }, { model: regression('y ~ id + x:id', { family }) })
+  for (const level of [0, 7]) {
+    const own = (values) => values.filter((_, row) => row % levels === level)
+    const alone = run({ x: own(columns.x), y: own(columns.y) }, { model: regression('y ~ x', { family }) }).named.x
+    const found = named[`id[${level}]:x`]
+    expect(found.estimate).toBeCloseTo(alone.estimate, 7)
+    if (family === 'poisson') expect(found.se / alone.se).toBeCloseTo(1, 5)
+  }
+})

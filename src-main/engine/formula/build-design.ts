@@ -10,8 +10,6 @@ import type { CategoryVariable, Variable } from './variables'
 const MAX_DESIGN_COLUMNS = 20_000
 /** 2 GB. */
 const MAX_COMPUTED_CELLS = 250_000_000
-/** Slopes by level take no memory, but every pass writes them out, so this many count as calculated. */
-const MANY_SLOPES = 2000
 export const INTERCEPT = '(Intercept)'
 
 type Piece = Omit<DesignColumn, 'term'>
@@ -39,8 +37,7 @@ export function checkComputedCells(columns: number, rows: number): void {
 function productCount(factors: Piece[][]): number {
   if (factors.length === 1) return 0
   const [numeric, coded] = [factors.filter(([{ values }]) => values), factors.filter(([{ codes }]) => codes)]
-  const isWrittenOut = numeric.length > 1 || (numeric.length === 1 && widthOf(coded) > MANY_SLOPES)
-  return (isWrittenOut ? widthOf(factors) : 0) + Number(coded.length > 1)
+  return (numeric.length > 1 ? widthOf(factors) : 0) + Number(coded.length > 1)
 }
 
 function piecesOf(variable: Variable, allLevels: boolean): Piece[] {

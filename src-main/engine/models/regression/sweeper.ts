@@ -49,7 +49,7 @@ export class Sweeper {
     layout: Layout
   ) {
     const size = glm.columns.length
-    this.indicators = new Indicators(glm.columns, layout !== 'dense')
+    this.indicators = new Indicators(glm.columns, glm.scaling.factors, layout !== 'dense')
     const { columns, scaling } = withColumns(glm, this.indicators.dense)
     this.blocks = new RowBlocks(columns, glm.rows, scaling, layout === 'resident')
     this.all = { coefficients: new Float64Array(size + 1), gradient: new Float64Array(size + 1) }
