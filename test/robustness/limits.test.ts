@@ -123,9 +123,9 @@ test.each([
   ['coefficients under imputation', gapped, formula('x0 + a', { kind: 'imputation' }), /2,000 coefficients/],
   [
     'levels × classes',
-    tableWith(200_000, 0, { id: 100_000, c: 100 }),
+    tableWith(600_000, 0, { id: 400_000, c: 100 }),
     { model: { ...tree, formula: 'c ~ id' } },
-    /50,000 levels/
+    /250,000 levels/
   ],
   ['classes', levelled, { model: { kind: 'tree', formula: 'id ~ x0' } }, /at most 100/],
   ['subsets', wide, { model: { kind: 'subsets', formula: 'y ~ .' } }, /limit .* is 25/],

@@ -11,7 +11,7 @@ export interface TreeModel extends Model {
 }
 
 /** Each class sorts the levels afresh at every node. */
-const MAX_LEVEL_SHARES = 5_000_000
+const MAX_LEVEL_SHARES = 25_000_000
 
 function checkLevels(features: Feature[], width: number): void {
   const most = Math.floor(MAX_LEVEL_SHARES / width)
