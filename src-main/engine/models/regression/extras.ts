@@ -50,18 +50,24 @@ export function tallied(glm: Glm): Pick<Glm, 'response' | 'counts'> {
   return { response: values, counts: weights }
 }
 
-/** Among equally precise rows, counts repeat, and the extra parameters change a continuous family's constants alike. */
+/**
+ * The constants, up to a term that the extra parameters do not change. Among equally precise rows, counts repeat, and
+ * the extra parameters change a continuous family's constants alike.
+ */
+function varyingConstants(glm: Glm): Constants {
+  if (glm.precision) return constantsOver(glm)
+  if (FAMILIES[glm.family].discrete) return constantsOver(tallied(glm))
+  return constantsOver({ response: Float64Array.of(1), counts: Float64Array.of(observationCount(glm)) })
+}
+
 export function constantsOf(glm: Glm): Constants {
-  const family = FAMILIES[glm.family]
   if (extrasOf(glm).length === 0) {
     const total = constantTerm(glm)
     return () => total
   }
-  if (glm.precision) return constantsOver(glm)
-  if (family.discrete) return constantsOver(tallied(glm))
-  const typical = constantsOver({ response: Float64Array.of(1), counts: Float64Array.of(observationCount(glm)) })
-  const rest = glm.family === 'gamma' ? constantTerm(glm) - typical(family.at()) : 0
-  return (law, extraScores) => rest + typical(law, extraScores)
+  const varying = varyingConstants(glm)
+  const rest = glm.family === 'gamma' && !glm.precision ? constantTerm(glm) - varying(FAMILIES.gamma.at()) : 0
+  return (law, extraScores) => rest + varying(law, extraScores)
 }
 
 /** With any extra parameters at 1. */
@@ -106,9 +112,8 @@ export function totalLoss(glm: Glm, eta: Float64Array, law: RowLaw, extraScores?
   })
 }
 
-export function extrasSurface(glm: Glm, eta: Float64Array): Surface {
+export function extrasSurface(glm: Glm, eta: Float64Array, constants = constantsOf(glm)): Surface {
   const family = FAMILIES[glm.family]
-  const constants = constantsOf(glm)
   // The shape multiplies the loss, so one pass serves.
   const unitLoss = glm.family === 'gamma' ? totalLoss(glm, eta, family.at()) : undefined
   return {
@@ -149,6 +154,7 @@ function startOf(glm: Glm, eta: Float64Array): Float64Array {
   return Float64Array.of(1 / Math.max(meanDeviance, 1e-30))
 }
 
+/** Its height is the log-likelihood only up to a constant. */
 export function fitExtras(glm: Glm, eta: Float64Array, start = startOf(glm, eta)): ReturnType<typeof climb> {
-  return climb(extrasSurface(glm, eta), start)
+  return climb(extrasSurface(glm, eta, varyingConstants(glm)), start)
 }
