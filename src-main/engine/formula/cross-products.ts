@@ -38,8 +38,8 @@ export class CrossProducts {
     const { size, sums } = this
     const matrix = new Float64Array(size * size)
     for (let row = 0; row < size; row++) {
-      for (let column = row; column < size; column++)
-        matrix[row * size + column] = sums[row * this.blocks.width + column]
+      const start = row * this.blocks.width
+      matrix.set(sums.subarray(start + row, start + size), row * (size + 1))
     }
     return matrix
   }

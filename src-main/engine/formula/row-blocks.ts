@@ -23,7 +23,8 @@ export function roughScaling(columns: readonly DesignColumn[], rows: number, cen
   const step = Math.ceil(rows / Math.max(8, Math.min(SAMPLED_ROWS, SAMPLED_CELLS / columns.length)))
   columns.forEach(({ values, codes }, index) => {
     if (!values) return
-    let [centre, reach] = [0, 0]
+    let centre = 0
+    let reach = 0
     for (let row = 0, seen = 0; centred && !codes && row < rows; row += step) centre += (values[row] - centre) / ++seen
     for (let row = 0; row < rows; row += step) reach = Math.max(reach, Math.abs(values[row] - centre))
     scaling.centres[index] = centre

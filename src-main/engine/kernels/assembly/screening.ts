@@ -42,8 +42,8 @@ export function loosenBounds(bounds: usize, limits: usize, columns: i32, growth:
 }
 
 /**
- * Sets the bound of each listed column to the size of its product with the vector, plus `slack`. `rows` is a multiple
- * of 16, and no product may overflow 32 bits.
+ * Sets the bound of each listed column to the size of its product with the vector, plus `slack`. Keeps in the list those
+ * that reach `level` times their limit, and counts them. `rows` is a multiple of 16, and no product may overflow 32 bits.
  */
 export function renewBounds(
   matrix: usize,
@@ -52,10 +52,17 @@ export function renewBounds(
   count: i32,
   vector: usize,
   slack: f64,
-  bounds: usize
-): void {
-  for (const end = listed + <usize>count * 4; listed < end; listed += 4) {
-    const column = <usize>load<i32>(listed)
-    store<f64>(bounds + column * 8, abs(product(matrix + column * rows * 2, vector, rows)) + slack)
+  bounds: usize,
+  limits: usize,
+  level: f64
+): i32 {
+  let kept = 0
+  for (let at = listed, end = listed + <usize>count * 4; at < end; at += 4) {
+    const column = <usize>load<i32>(at)
+    const bound = abs(product(matrix + column * rows * 2, vector, rows)) + slack
+    store<f64>(bounds + column * 8, bound)
+    store<i32>(listed + <usize>kept * 4, <i32>column)
+    kept += i32(bound >= level * load<f64>(limits + column * 8))
   }
+  return kept
 }

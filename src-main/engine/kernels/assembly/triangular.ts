@@ -6,14 +6,35 @@ function cellAt(root: usize, stride: i32, row: i32, column: i32): usize {
   return root + (<usize>row * stride + column) * 8
 }
 
-/** Solves R′·x = vector in place. */
+/** target −= each of four rows, `gap` bytes apart, times its factor. The factors are `step` bytes apart. */
+function subtractFourRows(target: usize, first: usize, gap: usize, length: i32, factors: usize, step: usize): void {
+  const factor0 = v128.load64_splat(factors)
+  const factor1 = v128.load64_splat(factors + step)
+  const factor2 = v128.load64_splat(factors + 2 * step)
+  const factor3 = v128.load64_splat(factors + 3 * step)
+  // A negative zero only forgoes the short cut.
+  if (!v128.any_true(v128.or(v128.or(factor0, factor1), v128.or(factor2, factor3)))) return
+  const end = target + <usize>length * 8
+  for (let third = first + 2 * gap; target < end; target += 16, first += 16, third += 16) {
+    const near = addProduct(f64x2.mul(factor0, v128.load(first)), factor1, v128.load(first + gap))
+    const far = addProduct(f64x2.mul(factor2, v128.load(third)), factor3, v128.load(third + gap))
+    v128.store(target, f64x2.sub(v128.load(target), f64x2.add(near, far)))
+  }
+}
+
+/** Solves R′·x = vector in place, four rows at a time once four divides what is left. */
 export function substituteForward(root: usize, stride: i32, size: i32, vector: usize): void {
-  for (let row = 0; row < size; row++) {
-    const diagonal = cellAt(root, stride, row, row)
-    const at = vector + <usize>row * 8
-    const solved = load<f64>(at) / load<f64>(diagonal)
-    store<f64>(at, solved)
-    if (solved != 0) addMultiple(at + 8, -solved, diagonal + 8, size - row - 1)
+  for (let first = 0, end = size & 3; first < size; first = end, end += 4) {
+    const isFour = end - first == 4
+    for (let row = first; row < end; row++) {
+      const diagonal = cellAt(root, stride, row, row)
+      const at = vector + <usize>row * 8
+      const solved = load<f64>(at) / load<f64>(diagonal)
+      store<f64>(at, solved)
+      if (solved != 0) addMultiple(at + 8, -solved, diagonal + 8, (isFour ? end : size) - row - 1)
+    }
+    const rest = vector + <usize>end * 8
+    if (isFour) subtractFourRows(rest, cellAt(root, stride, first, end), <usize>stride * 8, size - end, rest - 32, 8)
   }
 }
 
@@ -26,30 +47,16 @@ export function substituteBackward(root: usize, stride: i32, size: i32, vector: 
   }
 }
 
-/** target −= each of four rows, `gap` bytes apart, times its own first entry. */
-function subtractFourRows(target: usize, first: usize, gap: usize, length: i32): void {
-  const factor0 = v128.load64_splat(first)
-  const factor1 = v128.load64_splat(first + gap)
-  const factor2 = v128.load64_splat(first + 2 * gap)
-  const factor3 = v128.load64_splat(first + 3 * gap)
-  // A negative zero only forgoes the short cut.
-  if (!v128.any_true(v128.or(v128.or(factor0, factor1), v128.or(factor2, factor3)))) return
-  const end = target + <usize>length * 8
-  for (let third = first + 2 * gap; target < end; target += 16, first += 16, third += 16) {
-    const near = addProduct(f64x2.mul(factor0, v128.load(first)), factor1, v128.load(first + gap))
-    const far = addProduct(f64x2.mul(factor2, v128.load(third)), factor3, v128.load(third + gap))
-    v128.store(target, f64x2.sub(v128.load(target), f64x2.add(near, far)))
-  }
-}
-
 /** Replaces a symmetric matrix by its root, reading only the upper triangle. False unless it is positive definite. */
 export function factorInPlace(matrix: usize, size: i32): bool {
   for (let row = 0; row < size; row++) {
     const diagonal = cellAt(matrix, size, row, row)
     // A row of odd length spills into the next one's lower triangle, which is cleared in its turn.
     let above = 0
-    for (; above + 4 <= row; above += 4)
-      subtractFourRows(diagonal, cellAt(matrix, size, above, row), <usize>size * 8, size - row)
+    for (const gap = <usize>size * 8; above + 4 <= row; above += 4) {
+      const source = cellAt(matrix, size, above, row)
+      subtractFourRows(diagonal, source, gap, size - row, source, gap)
+    }
     for (; above < row; above++) {
       const source = cellAt(matrix, size, above, row)
       addMultiple(diagonal, -load<f64>(source), source, size - row)

@@ -21,7 +21,7 @@ const STALE_RIDGE = 0.8
  */
 export class ActiveSet implements Stepper {
   readonly active: number[] = []
-  private readonly signs: number[] = []
+  private readonly signs: Int8Array
   private readonly kernels = kernels<TriangularKernels>()
   private readonly stride: number
   private readonly root: Float64Array
@@ -37,6 +37,7 @@ export class ActiveSet implements Stepper {
     private readonly capacity: number
   ) {
     this.stride = capacity + 2
+    this.signs = new Int8Array(capacity)
     ;[this.root, this.slopes, this.move] = [this.stride * capacity, capacity, capacity].map(scratchFloats)
   }
 
@@ -54,12 +55,12 @@ export class ActiveSet implements Stepper {
     root[size * (stride + 1)] = Math.sqrt(Math.max(pivot, LEAST_PIVOT * own, 1e-300))
     this.ridge = Math.max(this.ridge, ridge)
     active.push(column)
-    this.signs.push(sign)
+    this.signs[size] = sign
     return isIndependent
   }
 
   clear(): void {
-    this.active.length = this.signs.length = this.ridge = 0
+    this.active.length = this.ridge = 0
   }
 
   isStale({ ridge }: Strength): boolean {
@@ -82,7 +83,7 @@ export class ActiveSet implements Stepper {
       if (blocker < 0) return { gain, isExact: strength.ridge === this.ridge }
       kernels.deleteFromRoot(root.byteOffset, stride, size, blocker)
       this.coefficients[active.splice(blocker, 1)[0]] = 0
-      signs.splice(blocker, 1)
+      signs.copyWithin(blocker, blocker + 1, size)
       slopes.copyWithin(blocker, blocker + 1, size)
     }
   }

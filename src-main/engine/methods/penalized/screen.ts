@@ -12,8 +12,10 @@ export interface ScreeningKernels extends CoreKernels {
     count: number,
     vector: number,
     slack: number,
-    bounds: number
-  ): void
+    bounds: number,
+    limits: number,
+    level: number
+  ): number
 }
 
 /** Every vector is scaled to this length, so a cell fits 16 bits and, by Cauchy and Schwarz, a product fits 32. */
@@ -48,13 +50,23 @@ export class Screen {
     for (let column = 0; column < size; column++) limits[column] = penalties[column] * factors[column]
     // Rounding moves each of the two vectors by at most half the root of its rows.
     const slack = LENGTH * Math.sqrt(padded) + padded / 4
-    const list = (growth: number, level: number): number =>
-      kernels.loosenBounds(bounds.byteOffset, limits.byteOffset, size, growth, level, found.byteOffset)
+    const [boundsAt, limitsAt, list] = [bounds.byteOffset, limits.byteOffset, found.byteOffset]
     return (level) => {
       const factor = this.quantise(vector.byteOffset, vector.length, rough.byteOffset)
-      const stale = list(LENGTH * this.turn(last, vector, factor), level * factor)
-      kernels.renewBounds(cells.byteOffset, padded, found.byteOffset, stale, rough.byteOffset, slack, bounds.byteOffset)
-      return found.subarray(0, list(0, level * factor))
+      const growth = LENGTH * this.turn(last, vector, factor)
+      const stale = kernels.loosenBounds(boundsAt, limitsAt, size, growth, level * factor, list)
+      const kept = kernels.renewBounds(
+        cells.byteOffset,
+        padded,
+        list,
+        stale,
+        rough.byteOffset,
+        slack,
+        boundsAt,
+        limitsAt,
+        level * factor
+      )
+      return found.subarray(0, kept)
     }
   }
 
