@@ -1,7 +1,7 @@
 import { formatValue } from '@shared/document/format'
 import { refuse } from '@shared/refusal'
 
-const MEGABYTE = 1_000_000
+const MEGABYTE = 2 ** 20
 
 const MOST_PARTS = 20_000
 

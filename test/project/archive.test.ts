@@ -38,7 +38,7 @@ test.each([
   ['a repeated id', ({ project }) => project.analyses.push(project.analyses[0]), 'share an id'],
   ['an entry that climbs out', (_, files) => (files['../escaped'] = strToU8('x')), 'damaged'],
   ['too many parts', (_, files) => Object.assign(files, Array(20_000).fill(new Uint8Array())), 'project is 20,000'],
-  ['an enormous document', ({ project }) => (project.report.notes = ' '.repeat(33e6)), 'limit on']
+  ['an enormous document', ({ project }) => (project.report.notes = ' '.repeat(33 * 2 ** 20)), 'limit on']
 ])('%s is refused, and the file is left as it was', async (_, change, message) => {
   const { path, reopen, root, folder } = await savedProject()
   rewrite(path, change)
@@ -105,7 +105,7 @@ test.each([
   const { open, path, reopen } = await savedProject()
   const bytes = readFileSync(path)
   // In the archive's directory, an entry's unpacked size is 22 bytes before its name.
-  bytes.writeUInt32LE(megabytes * 1e6, bytes.lastIndexOf(`blobs/${blobOf(open.project)}`) - 22)
+  bytes.writeUInt32LE(megabytes * 2 ** 20, bytes.lastIndexOf(`blobs/${blobOf(open.project)}`) - 22)
   writeFileSync(path, bytes)
   await expect(reopen()).rejects.toThrow(`The limit on ${limit}`)
 })
