@@ -148,5 +148,6 @@ export function parseExpression(source: string): Expression {
 
 /** A column's or parameter's name as it must be typed in an expression. */
 export function quoteName(name: string): string {
-  return PLAIN_NAME.test(name) ? name : `\`${name.replaceAll('`', '``')}\``
+  // The pattern of all letters takes milliseconds to compile.
+  return /^[a-z]\w*$/i.test(name) || PLAIN_NAME.test(name) ? name : `\`${name.replaceAll('`', '``')}\``
 }
