@@ -1,7 +1,9 @@
 // A category with too many levels for an information matrix. Demeaning within levels gives the answers.
 import { expect, test } from 'vitest'
+import { serialContext } from '@main/engine/context'
+import { overdispersionNotices } from '@main/engine/methods/bayes/checks'
 import { createRandom } from '@main/engine/numeric/random'
-import { regression, run, times } from '../engine/support'
+import { modelOf, regression, run, times } from '../engine/support'
 
 const [LEVELS, EACH] = [2100, 4]
 const ROWS = LEVELS * EACH
@@ -92,4 +94,15 @@ test.each([
     expect(found.estimate).toBeCloseTo(alone.estimate, 7)
     if (family === 'poisson') expect(found.se / alone.se).toBeCloseTo(1, 5)
   }
+})
+
+test('the check for overdispersion passes over a design that only priors can fit', () => {
+  const counts = {
+    ...data,
+    y: times(ROWS, () => random.poisson(3)),
+    region: times(ROWS, (row) => `${levelOf(row) % 1000}`)
+  }
+  const model = modelOf(counts, regression('y ~ x + id + region', { family: 'poisson' }))
+  expect(() => model.estimator(serialContext)()).toThrow(/redundant/)
+  expect(overdispersionNotices(model, serialContext)).toEqual([])
 })

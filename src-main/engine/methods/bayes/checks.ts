@@ -1,4 +1,5 @@
 // What is refused or flagged before any sampling, for the methods that use priors.
+import { attempt } from '@shared/attempt'
 import type { BayesSettings } from '@shared/recipe/methods/bayes'
 import { refuse } from '@shared/refusal'
 import type { Notice } from '@shared/result/notice'
@@ -64,5 +65,7 @@ export function mayBeOverdispersed({ response, parameters, rows, hierarchy }: Mo
 /** Counts that vary more than their family allows do so whatever the method, and the plain fit knows how to tell. */
 export function overdispersionNotices(model: Model, context: Context): Notice[] {
   if (!mayBeOverdispersed(model) || !model.assess) return []
-  return model.assess(estimatorOf(model, context)(), context).notices.filter(({ code }) => code === 'overdispersion')
+  // Priors can fit a model that the plain fit refuses.
+  const plain = attempt(() => model.assess!(estimatorOf(model, context)(), context)).value
+  return (plain?.notices ?? []).filter(({ code }) => code === 'overdispersion')
 }
