@@ -5,8 +5,8 @@ import type { Importance } from '@shared/result/result'
 import { takeCells } from '@shared/table/columns'
 import { defineTask, type Context } from '../../context'
 import type { Fitted } from '../../fit'
-import { forecastWidth, type Forecast } from '../../held-out/forecast'
-import { naturalLoss, scoreOf, type Loss } from '../../held-out/scoring'
+import { forecastWidth } from '../../held-out/forecast'
+import { naturalLoss, scoreOf } from '../../held-out/scoring'
 import type { Ensemble } from '../../inference/ensemble'
 import type { Problem } from '../../model'
 import { createRandom, shuffle } from '../../numeric/random'
@@ -14,7 +14,7 @@ import { range } from '../../numeric/statistics'
 import { bindModel } from '../../registry'
 import { resamplingPlan } from '../../resampling/plan'
 import { weightDrawer } from '../../resampling/weights'
-import { ballot, outOfBag, replicateStream } from './replicates'
+import { ballot, meanLoss, outOfBag, replicateStream } from './replicates'
 
 /** Enough to rank the inputs, however large the ensemble and the table are. */
 const [MOST_MEMBERS, MOST_ROWS, MOST_CELLS] = [100, 2000, 50_000]
@@ -22,19 +22,6 @@ const [MOST_MEMBERS, MOST_ROWS, MOST_CELLS] = [100, 2000, 50_000]
 interface Input {
   problem: Problem
   members: Ensemble['members']
-}
-
-/** Over those of the rows that were predicted. */
-function meanLoss(loss: Loss, forecast: Forecast, rows: Int32Array, weights?: Float64Array): number {
-  let total = 0
-  let size = 0
-  for (let at = 0; at < rows.length; at++) {
-    const value = loss.at(forecast, rows[at])
-    if (Number.isNaN(value)) continue
-    total += (weights ? weights[rows[at]] : 1) * value
-    size += weights ? weights[rows[at]] : 1
-  }
-  return total / size
 }
 
 /** Each member's out-of-bag error with one input shuffled; past the last input, with none. */
@@ -54,8 +41,9 @@ const shuffleTask = defineTask<Input, Float64Array>('importance', ({ problem, me
     const order = shuffle(range(rows.length), createRandom(seed, 'importance', index))
     const columns = inputs.map((column, at) => (at === index ? takeCells(column, order) : column))
     const predictor = model.predictor!({ rows: rows.length, columns })
-    return Float64Array.from(members, (member, at) =>
-      meanLoss(loss, ballot(predictor, member, levels, unseen[at], votes), unseen[at], weights)
+    return Float64Array.from(
+      members,
+      (member, at) => meanLoss(loss, ballot(predictor, member, levels, unseen[at], votes), unseen[at], weights).mean
     )
   }
 })

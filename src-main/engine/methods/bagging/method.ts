@@ -17,7 +17,7 @@ import { range, sortedQuantile, sum } from '../../numeric/statistics'
 import { bindModel } from '../../registry'
 import { resamplingPlan, type ResamplingPlan } from '../../resampling/plan'
 import { weightDrawer } from '../../resampling/weights'
-import { ballot, outOfBag, replicateStream, sharedStore } from './replicates'
+import { ballot, meanLoss, outOfBag, replicateStream, sharedStore } from './replicates'
 
 /** Each batch is also a point on the curve of out-of-bag error. */
 const BATCHES = 24
@@ -27,7 +27,7 @@ const MAX_CELLS = 1e8
 const MAX_VOTES = 20_000_000
 
 const UNPREDICTED =
-  'Some replicates give predictions that are too large or outside the model’s range, so they cannot be averaged. Look for extreme values in the data.'
+  'Some replicates give predictions that are too large or outside the model’s range, so they cannot be averaged. Look for extreme values in the data, or give a custom model’s parameters limits that keep every row in range.'
 
 export interface BaggingDetails {
   loss: string
@@ -62,16 +62,13 @@ interface Batch {
 function tally(batch: Batch, forecast: Forecast, rows: Int32Array, loss: Loss, weights?: Float64Array): void {
   const { totals, counts } = batch
   const width = totals.length / counts.length
-  let total = 0
-  let size = 0
   for (let at = 0; at < rows.length; at++) {
     const row = rows[at]
     for (let cell = row * width; cell < (row + 1) * width; cell++) totals[cell] += forecast[cell]
     counts[row]++
-    total += (weights ? weights[row] : 1) * loss.at(forecast, row)
-    size += weights ? weights[row] : 1
   }
-  if (size > 0) batch.errors.push(total / size)
+  const { mean, size, isWhole } = meanLoss(loss, forecast, rows, weights)
+  if (size > 0 || !isWhole) batch.errors.push(isWhole ? mean : NaN)
 }
 
 const batchTask = defineTask<Input, Batch>('bagging', ({ problem, plan, features, bounds, posts }, context) => {

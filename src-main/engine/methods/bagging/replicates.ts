@@ -2,6 +2,7 @@
 import type { Predictor, Store } from '../../capabilities'
 import type { Estimate } from '../../fit'
 import { forecastWidth, type Forecast } from '../../held-out/forecast'
+import type { Loss } from '../../held-out/scoring'
 import { createRandom, type Random } from '../../numeric/random'
 
 export const replicateStream = (seed: number, replicate: number): Random => createRandom(seed, 'bagging', replicate)
@@ -53,4 +54,26 @@ export function sharedStore(): Store {
     used += 8 * Math.ceil(cells.byteLength / 8)
     return copy as unknown as typeof cells
   }
+}
+
+/** Over those of the rows that were predicted, whose weight is `size`. */
+export function meanLoss(
+  loss: Loss,
+  forecast: Forecast,
+  rows: Int32Array,
+  weights?: Float64Array
+): { mean: number; size: number; isWhole: boolean } {
+  let total = 0
+  let size = 0
+  let isWhole = true
+  for (let at = 0; at < rows.length; at++) {
+    const value = loss.at(forecast, rows[at])
+    if (Number.isNaN(value)) {
+      isWhole = false
+      continue
+    }
+    total += (weights ? weights[rows[at]] : 1) * value
+    size += weights ? weights[rows[at]] : 1
+  }
+  return { mean: total / size, size, isWhole }
 }

@@ -49,9 +49,12 @@ function axesOf(features: Feature[], standardize: boolean): Axis[] {
     .sort((a, b) => a.isCategory - b.isCategory)
 }
 
-function placeFeature(values: Feature['values'], { centre, unit }: Axis, points: Float64Array, at: number): void {
+/** Sites and queries must be placed alike for their ties to be exact. */
+const placed = (value: number, { centre, unit }: Axis): number => (value - centre) / unit
+
+function placeFeature(values: Feature['values'], axis: Axis, points: Float64Array, at: number): void {
   const size = points.length / values.length
-  for (let row = 0; row < values.length; row++) points[row * size + at] = (values[row] - centre) / unit
+  for (let row = 0; row < values.length; row++) points[row * size + at] = placed(values[row], axis)
 }
 
 function sitesOf({ features, response }: Learner, axes: Axis[]): Sites {
@@ -84,8 +87,7 @@ function neighboursForecaster(learner: Learner, { k, standardize }: NeighboursSp
       const search = neighbourSearch(sites, tally(sites, response, width, counts), k)
       for (let at = 0; at < rows.length; at++) {
         for (let axis = 0; axis < axes.length; axis++)
-          search.query[axis] =
-            (cells[rows[at] * axes.length + axes[axis].feature] - axes[axis].centre) / axes[axis].unit
+          search.query[axis] = placed(cells[rows[at] * axes.length + axes[axis].feature], axes[axis])
         const means = search.average()
         for (let level = 0; level < width; level++) out[rows[at] * width + level] = means[level]
       }

@@ -14,7 +14,7 @@ export function collinearNotices(glm: Glm, values: Float64Array): Notice[] {
   if (names.length === 0) return []
   const [verb, pronoun] = names.length > 1 ? ['are', 'them'] : ['is', 'it']
   const message =
-    `${listed(names)} ${verb} constant or can be worked out exactly from earlier terms, so the model was fitted without ${pronoun}. ` +
+    `${listed(names)} ${verb} constant or can be worked out from earlier terms, so the model was fitted without ${pronoun}. ` +
     'The coefficients of those earlier terms include the effect. Remove the overlap, or share the effect out with a penalty or priors.'
   return [{ code: 'collinear', message, actions: REMEDIES }]
 }
