@@ -20,6 +20,7 @@ function isInStep(before, after, factor, tolerance, size) {
 
 /** One group's deviation can be near 0 by chance, so it is judged by the largest of its kind. */
 function sizeAmong(estimates, own) {
+  if (!own.name?.startsWith('site[')) return Math.abs(own.estimate)
   const kindOf = ({ name = '' }) => name.replace(/^site\[\w\]/, 'site')
   return Math.max(
     ...estimates.filter((other) => kindOf(other) === kindOf(own)).map(({ estimate }) => Math.abs(estimate))
