@@ -92,13 +92,9 @@ test('three unlike models are compared and stacked, predict a second file, and a
   ] as const) {
     const { Prediction, ...shown } = await wizard.row(row)
     expect(Math.abs(Prediction - linear)).toBeLessThan(100)
-    const ends = [
-      shown['New case, lower'],
-      shown['Mean, lower'],
-      Prediction,
-      shown['Mean, upper'],
-      shown['New case, upper']
-    ]
+    // The bagged trees have most of the weight, and no interval for the mean.
+    expect(shown).not.toHaveProperty(['Mean, lower'])
+    const ends = [shown['New case, lower'], Prediction, shown['New case, upper']]
     expect(ends).toEqual([...new Set(ends)].filter(Number.isFinite).sort((a, b) => a - b))
   }
 
