@@ -6,7 +6,7 @@ import { copyCells, type DesignColumn } from './design'
 const SAMPLED_ROWS = 64
 const SAMPLED_CELLS = 20_000
 /** Blocks are filled in runs, since long copies are quicker. A run has about this many columns in all, to stay in cache. */
-const RUN_COLUMNS = 160
+const RUN_COLUMNS = 256
 
 /** A block holds (cell − centre) × factor. */
 export interface Scaling {

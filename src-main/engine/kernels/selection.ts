@@ -32,7 +32,7 @@ export class ColumnLists {
   /** Each column's product with the vector, at the start of an array that the next call overwrites. */
   products(columns: ArrayLike<number>, vector: Float64Array): Float64Array {
     const { matrix, stride, indices, values } = this
-    for (let at = 0; at < columns.length; at++) indices[at] = columns[at]
+    indices.set(columns)
     this.kernels.listedProducts(
       matrix.byteOffset,
       stride,

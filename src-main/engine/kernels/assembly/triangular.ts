@@ -91,6 +91,11 @@ export function multiplyByTranspose(matrix: usize, size: i32, out: usize): void 
   }
 }
 
+/** Writes the part of a further column that lies above the diagonal. */
+export function appendToRoot(root: usize, stride: i32, size: i32, above: usize): void {
+  for (let row = 0; row < size; row++) store<f64>(cellAt(root, stride, row, size), load<f64>(above + <usize>row * 8))
+}
+
 /** Makes R the root of R′R without one row and column, by Givens rotations. Needs a spare column after the last. */
 export function deleteFromRoot(root: usize, stride: i32, size: i32, doomed: i32): void {
   for (let row = 0; row < size; row++) {

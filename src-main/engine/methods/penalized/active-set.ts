@@ -7,6 +7,7 @@ import type { LossSurface } from './surface'
 export interface TriangularKernels extends CoreKernels {
   substituteForward(root: number, stride: number, size: number, vector: number): void
   substituteBackward(root: number, stride: number, size: number, vector: number): void
+  appendToRoot(root: number, stride: number, size: number, above: number): void
   deleteFromRoot(root: number, stride: number, size: number, doomed: number): void
 }
 
@@ -50,7 +51,7 @@ export class ActiveSet implements Stepper {
     const pivot = own - this.kernels.dotProduct(above.byteOffset, above.byteOffset, size)
     const isIndependent = pivot > LEAST_PIVOT * own
     if (!isIndependent && !insist) return false
-    for (let row = 0; row < size; row++) root[row * stride + size] = above[row]
+    this.kernels.appendToRoot(root.byteOffset, stride, size, above.byteOffset)
     // With a tiny pivot, the step runs along the direction that leaves the fit alone until another column leaves.
     root[size * (stride + 1)] = Math.sqrt(Math.max(pivot, LEAST_PIVOT * own, 1e-300))
     this.ridge = Math.max(this.ridge, ridge)
@@ -111,9 +112,7 @@ export class ActiveSet implements Stepper {
 
   private advance(share: number): void {
     const { active, slopes, move, coefficients } = this
-    for (let at = 0; at < active.length; at++) {
-      coefficients[active[at]] += share * move[at]
-      slopes[at] *= 1 - share
-    }
+    for (let at = 0; at < active.length; at++) coefficients[active[at]] += share * move[at]
+    this.kernels.standardise(slopes.byteOffset, active.length, 0, 1 - share)
   }
 }

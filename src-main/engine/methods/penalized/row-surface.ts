@@ -185,8 +185,7 @@ export class RowSurface implements LossSurface {
     const { work } = this.train
     const address = cells.byteOffset + 8 * column * stride
     this.kernels.elementProducts(this.metric.byteOffset, address, stride, work.byteOffset)
-    const products = this.lists.products(others, work)
-    for (let at = 0; at < others.length; at++) out[at] = products[at]
+    out.set(this.lists.products(others, work).subarray(0, others.length))
     return this.kernels.dotProduct(work.byteOffset, address, stride)
   }
 }

@@ -1,5 +1,6 @@
+import { arithmeticKernels } from '../../kernels/arithmetic'
 import type { CoreKernels } from '../../kernels/core'
-import { kernels, scratchFloats } from '../../kernels/scratch'
+import { kernels, scratchCopy, scratchFloats } from '../../kernels/scratch'
 
 /** The kernels in `assembly/screening.ts`. */
 export interface ScreeningKernels extends CoreKernels {
@@ -31,7 +32,7 @@ export class Screen {
   constructor(design: Float64Array, stride: number, columns: number) {
     this.padded = 16 * Math.ceil(stride / 16)
     this.cells = scratchFloats((this.padded * columns) / 4)
-    this.factors = new Float64Array(columns)
+    this.factors = scratchFloats(columns)
     for (let column = 0; column < columns; column++) {
       const out = this.cells.byteOffset + 2 * column * this.padded
       this.factors[column] = this.quantise(design.byteOffset + 8 * column * stride, stride, out)
@@ -45,9 +46,10 @@ export class Screen {
   against(vector: Float64Array, penalties: Float64Array): (level: number) => Int32Array {
     const { padded, cells, factors, kernels } = this
     const size = factors.length
-    const [rough, limits, bounds, room, last] = [padded / 4, size, size, size, vector.length].map(scratchFloats)
+    const [rough, bounds, room, last] = [padded / 4, size, size, vector.length].map(scratchFloats)
+    const limits = scratchCopy(penalties)
     const found = new Int32Array(room.buffer, room.byteOffset, size)
-    for (let column = 0; column < size; column++) limits[column] = penalties[column] * factors[column]
+    arithmeticKernels().elementProducts(limits.byteOffset, factors.byteOffset, size, limits.byteOffset)
     // Rounding moves each of the two vectors by at most half the root of its rows.
     const slack = LENGTH * Math.sqrt(padded) + padded / 4
     const [boundsAt, limitsAt, list] = [bounds.byteOffset, limits.byteOffset, found.byteOffset]

@@ -1,6 +1,7 @@
 // Follows the minimum of loss plus penalty as the penalty weakens, by proximal Newton steps from the last solution.
 import { refuse } from '@shared/refusal'
 import { range } from '../../numeric/statistics'
+import { once } from '../../once'
 import { ActiveSet } from './active-set'
 import { ConjugateGradients } from './conjugate-gradients'
 import type { Stepper, Strength } from './stepper'
@@ -44,8 +45,7 @@ export class PathSolver {
     const coefficients = (this.coefficients = new Float64Array(size))
     this.before = new Float64Array(size)
     this.isActive = new Uint8Array(size)
-    const all = range(size)
-    this.suspects = surface.screen?.(penalties) ?? (() => all)
+    this.suspects = surface.screen?.(penalties) ?? once(() => range(size))
     const capacity = Math.min(size, objective.mix < 1 || surface.isSparse ? MAX_FACTORED : surface.rank + 2)
     this.stepper = new ActiveSet(surface, penalties, coefficients, capacity)
     coefficients[0] = surface.origin
