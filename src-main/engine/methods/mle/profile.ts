@@ -91,8 +91,13 @@ export function profileOf(
     // With many rows the likelihood is so nearly a parabola that the covariance has found the way already.
     const height = objective(origin, slope)
     if (dot(slope, slope) < precision) return height
+    const resumed: typeof objective = (point, out) => {
+      if (point !== origin) return objective(point, out)
+      out.set(slope)
+      return height
+    }
     return lbfgsMaximum(
-      objective,
+      resumed,
       origin,
       origin.map(() => 1),
       tolerance,
