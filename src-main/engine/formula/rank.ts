@@ -1,5 +1,5 @@
 // What the root of a design's cross products says about its conditioning and its redundant columns.
-import { cholesky, dot, invertUpper, sideOf, solveUpper, submatrix } from '../numeric/matrix'
+import { cholesky, dot, invertUpper, lengthOf, sideOf, solveUpper, submatrix } from '../numeric/matrix'
 import { range } from '../numeric/statistics'
 import type { Scaling } from './row-blocks'
 
@@ -66,7 +66,7 @@ export function dropRedundant(
   const columnOf = (column: number, length: number): Float64Array =>
     Float64Array.from({ length }, (_, row) => root[row * size + column])
   const sizes = range(candidates).map(
-    (column) => Math.hypot(...columnOf(column, column + 1)) + Math.abs(centres[column] * factors[column] * root[0])
+    (column) => lengthOf(columnOf(column, column + 1)) + Math.abs(centres[column] * factors[column] * root[0])
   )
   const kept: number[] = []
   let live = size

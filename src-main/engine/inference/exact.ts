@@ -7,7 +7,7 @@ import type { Fitted, Inference } from '../fit'
 import { marginalOf, scaledLaw, simulate, type ClosedForm, type Marginal } from '../methods/bayes/conjugate'
 import { mixtureQuantile } from '../numeric/blurred'
 import type { Distribution } from '../numeric/distributions'
-import { dot, multiplyVector, transpose } from '../numeric/matrix'
+import { dot, lengthOf, multiplyVector, transpose } from '../numeric/matrix'
 import { createRandom } from '../numeric/random'
 import { findRoot } from '../numeric/roots'
 import { logistic } from '../numeric/special'
@@ -58,7 +58,7 @@ function predictLinear({ fit, problem }: Fitted<Exact>, predictor: Predictor): P
       columns,
       Float64Array.from(free, (index) => gradient[index])
     )
-    const spread = Number.isNaN(value) ? NaN : Math.hypot(...image)
+    const spread = Number.isNaN(value) ? NaN : lengthOf(image)
     const outcome = scaledLaw(form, value, Math.hypot(spread, Math.sqrt(lawOf?.(row).variance ?? NaN)))
     const [predictiveLower, predictiveUpper] = tailsOf(problem.analysis.level).map(outcome.quantile)
     return { ...intervalOf(scaledLaw(form, value, spread), problem.analysis.level), predictiveLower, predictiveUpper }

@@ -3,6 +3,7 @@ import { allocateDraws, writeDraw, type Draws } from '../../diagnostics/draws'
 import { withScratch } from '../../kernels/scratch'
 import type { Model } from '../../model'
 import { beta, gamma, normal, student, type Distribution } from '../../numeric/distributions'
+import { lengthOf } from '../../numeric/matrix'
 import type { Random } from '../../numeric/random'
 import { logBeta, logGamma } from '../../numeric/special'
 import { isFixed, type Assigned } from '../../priors/assign'
@@ -78,7 +79,7 @@ export function marginalOf(form: ClosedForm, index: number): Marginal | undefine
   if (index === sigma) return rootOfInverseGamma(form.variance!.shape, form.variance!.scale, reference)
   const at = free.indexOf(index)
   if (at < 0) return undefined
-  return scaledLaw(form, centre[at], Math.hypot(...basis.subarray(at * free.length, (at + 1) * free.length)))
+  return scaledLaw(form, centre[at], lengthOf(basis.subarray(at * free.length, (at + 1) * free.length)))
 }
 
 export const fixedValues = (priors: Assigned[]): Float64Array =>

@@ -8,7 +8,7 @@ import type { Model } from '../../model'
 import { isBounded } from '../../numeric/bounds'
 import { dot, invertUpper, multiplyMatrices, multiplyVector, outerSquare, sideOf } from '../../numeric/matrix'
 import { symmetricEigen } from '../../numeric/eigen'
-import { solveUpper, submatrix, transpose } from '../../numeric/matrix'
+import { lengthOf, solveUpper, submatrix, transpose } from '../../numeric/matrix'
 import type { Random } from '../../numeric/random'
 import { range } from '../../numeric/statistics'
 import { isFixed, type Assigned } from '../../priors/assign'
@@ -63,7 +63,7 @@ function checkRank(root: Float64Array, free: number[], priors: Assigned[]): void
   const flat = free.filter((index) => priors[index].family === 'flat').map((index) => priors[index].name)
   const [size, columns] = [sideOf(root), transpose(root)]
   const isRedundant = (at: number): boolean =>
-    !(root[at * (size + 1)] > ROUNDING * Math.hypot(...columns.subarray(at * size, (at + 1) * size)))
+    !(root[at * (size + 1)] > ROUNDING * lengthOf(columns.subarray(at * size, (at + 1) * size)))
   if (flat.length > 0 && range(free.length).some(isRedundant))
     refuseImproper(flat, 'the terms are collinear or outnumber the rows, so the data cannot tell them apart')
 }

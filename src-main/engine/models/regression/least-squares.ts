@@ -2,7 +2,7 @@ import { sharedFloats } from '@shared/table/table'
 import type { Context } from '../../context'
 import { dropRedundant, wellConditionedRoot } from '../../formula/rank'
 import { roughScaling } from '../../formula/row-blocks'
-import { sideOf, solveUpper, submatrix } from '../../numeric/matrix'
+import { lengthOf, sideOf, solveUpper, submatrix } from '../../numeric/matrix'
 import { range } from '../../numeric/statistics'
 import { fromScaled, withColumns, type Glm } from './glm'
 import { sweepsOf, type Sweeps } from './sweep'
@@ -82,7 +82,7 @@ export class LeastSquaresSolver {
       root: submatrix(root, range(size - 1)),
       precise,
       residualLength: Math.abs(effects[size - 1]),
-      totalLength: Math.hypot(...effects.subarray(glm.intercept ? 1 : 0))
+      totalLength: lengthOf(effects.subarray(glm.intercept ? 1 : 0))
     }
   }
 }
